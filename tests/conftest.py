@@ -1,0 +1,11 @@
+import pytest
+
+
+def pytest_addoption(parser):
+    parser.addoption("--full", action="store_true", help="run the long sweeps whole")
+
+
+@pytest.fixture(scope="session")
+def full(request):
+    """Whether sweeps run whole, as under `build.py test --full`."""
+    return request.config.getoption("--full")
