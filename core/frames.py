@@ -1,0 +1,188 @@
+"""Frames: well-behaved functions that span the same curves as a basis.
+
+Powers of x = 1950 … 2020 are nearly parallel, and rounding them loses the curve. So a fit never
+touches the raw design A. It works with a frame's columns B, where A = B·from_raw.
+"""
+
+import math
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+
+import numpy as np
+
+from core.checks import Array, Indices
+
+EPSILON = 2.0**-52
+# A column of size 1 that other columns match to within this is a combination of them.
+DEPENDENT = 1e-13
+
+
+class Frame(ABC):
+    """Columns of size about 1. With a constant term, the first column is all ones."""
+
+    columns: Array
+    #: Rank is settled tier by tier, lowest first, so that low degrees explain what they can.
+    tiers: Indices
+    #: What rounding may leave of each column after the others have been taken out of it.
+    floor: Array | float
+    #: The number of leading columns that are not zero, where the frame knows its rank.
+    rank: int | None = None
+
+    @abstractmethod
+    def at(self, x: Array) -> Array:
+        """The columns at other points."""
+
+    @abstractmethod
+    def from_raw(self) -> Array:
+        """The upper triangular matrix that turns raw weights into the frame's."""
+
+    @abstractmethod
+    def to_raw(self) -> Array:
+        """Its inverse, formed without cancellation."""
+
+
+class ScaledFrame(Frame):
+    """The raw columns. Unless they are `bounded` by 1, each is divided by its largest value."""
+
+    def __init__(self, design: Callable[[Array], Array], x: Array, intercept: bool, bounded: bool):
+        raw = design(x)
+        self._design = design
+        self._sizes = np.ones(raw.shape[1]) if bounded else np.abs(raw).max(axis=0)
+        self._sizes[self._sizes < 1e-150] = 1.0
+        self.columns = raw / self._sizes
+        self.tiers = np.ones(raw.shape[1], np.intp)
+        self.tiers[0] = not intercept
+        self.floor = DEPENDENT
+
+    def at(self, x: Array) -> Array:
+        return self._design(x) / self._sizes
+
+    def from_raw(self) -> Array:
+        return np.diag(self._sizes)
+
+    def to_raw(self) -> Array:
+        return np.diag(1 / self._sizes)
+
+
+class NewtonFrame(Frame):
+    """Polynomials in one input: N₀ = 1 and Nⱼ₊₁ = Nⱼ·(x − nodeⱼ)/stepⱼ.
+
+    Each node is the data point where the last column is largest (Leja's order). Products of
+    differences suffer no cancellation, however far off or clustered the points are, and the
+    columns become exactly zero once the distinct x values run out. Without a constant term the
+    first node is 0, and N₀ is left out.
+    """
+
+    def __init__(self, x: Array, degree: int, intercept: bool):
+        points = x[:, 0]
+        self._first = first = 0 if intercept else 1
+        rows = np.zeros((degree + 1, len(points)))
+        rows[0] = 1.0
+        nodes = [float(points.min()) if intercept else 0.0]
+        steps: list[float] = []
+        for j in range(1, degree + 1):
+            row = (points - nodes[-1]) * rows[j - 1]
+            peak = np.abs(row).argmax()
+            node, step = float(points[peak]), float(row[peak])
+            # Two x values that differ only in their last bits, like 0.1 + 0.2 and 0.3, are one.
+            if abs(step) < 1e-150 or min([abs(node - n) for n in nodes]) <= 4 * EPSILON * abs(node):
+                break
+            np.divide(row, step, out=rows[j])
+            nodes.append(node)
+            steps.append(step)
+        self.rank = len(nodes) - first
+        spare = abs(steps[0]) if steps else abs(nodes[0]) or 1.0
+        self._nodes = np.array((nodes * (degree // len(nodes) + 1))[:degree])
+        self._steps = np.array(steps + [spare] * (degree - len(steps)))
+        self.columns = rows[first:].T
+        self.tiers = np.arange(first, degree + 1)
+        self.floor = 0.0
+
+    def at(self, x: Array) -> Array:
+        rows = np.ones((len(self._nodes) + 1, len(x)))
+        rows[1:] = (x[:, 0] - self._nodes[:, None]) / self._steps[:, None]
+        return np.multiply.accumulate(rows)[self._first :].T
+
+    def from_raw(self) -> Array:
+        # x·Nⱼ = nodeⱼ·Nⱼ + stepⱼ·Nⱼ₊₁
+        size = len(self._nodes) + 1
+        times_x = np.zeros((size, size))
+        times_x.flat[: -1 : size + 1] = self._nodes
+        times_x.flat[size :: size + 1] = self._steps
+        powers = np.eye(size)
+        for k in range(1, size):
+            powers[k] = times_x.dot(powers[k - 1])
+        return powers.T[self._first :, self._first :]
+
+    def to_raw(self) -> Array:
+        return self.to_powers(0.0, 1.0)[self._first :]
+
+    def to_powers(self, centre: float, width: float) -> Array:
+        """Each column's weights on the powers 0, 1, … of (x − centre)/width."""
+        size = len(self._nodes) + 1
+        column, columns = [1.0], [[1.0] + [0.0] * (size - 1)]
+        for node, step in zip((self._nodes - centre).tolist(), self._steps.tolist(), strict=True):
+            pairs = zip([0.0, *column], [*column, 0.0], strict=True)
+            column = [(width * lower - node * same) / step for lower, same in pairs]
+            columns.append(column + [0.0] * (size - len(column)))
+        return np.array(columns[self._first :]).T
+
+
+class CentredFrame(Frame):
+    """Monomials of several inputs, each moved to about [−1, 1] first.
+
+    Without a constant term a shift would change the model, so the inputs are only scaled.
+    """
+
+    def __init__(self, x: Array, exponents: Indices, intercept: bool):
+        inputs = np.ascontiguousarray(x.T)
+        low, high = inputs.min(axis=1), inputs.max(axis=1)
+        self._exponents = exponents
+        self._centres = (low + high) / 2 if intercept else np.zeros(len(low))
+        self._widths = np.maximum(high - self._centres, self._centres - low)
+        size = np.abs(self._centres)
+        flat = self._widths <= 4 * EPSILON * size
+        if flat.any():
+            self._widths[flat] = np.where(size > 0, size, 1.0)[flat]
+        self.tiers = exponents.sum(axis=1)
+        self.columns = self.at(inputs.T)
+        # An input's own rounding grows by centre/width when it is moved.
+        self.floor = DEPENDENT + exponents @ (4 * EPSILON * size / self._widths)
+
+    def at(self, x: Array) -> Array:
+        return monomials((x - self._centres) / self._widths, self._exponents)
+
+    def from_raw(self) -> Array:
+        return self._substitute(self._centres, self._widths)
+
+    def to_raw(self) -> Array:
+        return self._substitute(-self._centres / self._widths, 1 / self._widths)
+
+    def _substitute(self, shift: Array, stretch: Array) -> Array:
+        """Each monomial of shift + stretch·t in monomials of t, by the binomial theorem."""
+        terms, degree = len(self._exponents), int(self.tiers[-1])
+        if degree == 1:
+            if terms == len(shift):
+                return np.diag(stretch)
+            matrix = np.diag(np.concatenate(([1.0], stretch)))
+            matrix[0, 1:] = shift
+            return matrix
+        powers = np.arange(degree + 1)
+        choose = np.array([[float(math.comb(k, j)) for k in powers] for j in powers])
+        gaps = np.maximum(powers - powers[:, None], 0)
+        matrix = np.ones((terms, terms))
+        for used, a, b in zip(self._exponents.T, shift, stretch, strict=True):
+            matrix *= (choose * a**gaps * b ** powers[:, None])[used[:, None], used]
+        return matrix
+
+
+def monomials(x: Array, exponents: Indices) -> Array:
+    """One column for each row of exponents, which come by rising degree."""
+    rows = np.ones((len(exponents), len(x)))
+    if exponents[-1].sum() == 1:
+        rows[-x.shape[1] :] = x.T
+        return rows.T
+    for values, used in zip(x.T, exponents.T, strict=True):
+        for power in range(1, used.max() + 1):
+            rows[used == power] *= values**power
+    return rows.T

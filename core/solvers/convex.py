@@ -1,0 +1,95 @@
+"""The one optimum of a convex loss and a convex penalty, at a known σ."""
+
+import numpy as np
+
+from core.checks import Array
+from core.solvers import kinks
+from core.solvers.kinks import Quadratic
+from core.solvers.problem import NONE, Problem, Solution
+
+
+def solve(problem: Problem, power: float, scale: float, start: Solution | None = None) -> Solution:
+    """`power` is that of the loss, |z|^power/power."""
+    if not problem.rows.size and (power == 2 or problem.exact or not problem.q.size):
+        return Solution(problem.least_squares[0], scale)
+    unit = problem.size or scale
+    data, y, rows, centre, stretch = problem.balance(scale, unit, power)
+    if power == problem.power == 2:
+        return Solution(_ridge(data, y, rows, centre) * stretch, scale)
+    points = len(y)
+    v = _ridge(data, y, rows, centre) if start is None else start.u / stretch
+    held = NONE if start is None else np.concatenate((start.touching, points + start.pinned))
+    stacked, targets = np.concatenate((data, rows)), np.concatenate((y, centre))
+    blocks = (slice(0, points), power), (slice(points, len(targets)), problem.power)
+    sharp = slice(0 if power == 1 else points, len(targets) if problem.power == 1 else points)
+    curved = [(stacked[at], targets[at], p) for at, p in blocks if p > 1 and len(targets[at])]
+    held = held[(held >= sharp.start) & (held < sharp.stop)] - sharp.start
+    if all(p == 2 for *_, p in curved):
+        smooth = next((Quadratic(a.T @ a, b @ a) for a, b, _ in curved), None)
+        found = kinks.minimize(stacked[sharp], targets[sharp], smooth, v, held)
+    else:
+        found = _smoothed_newton(curved, stacked[sharp], targets[sharp], v)
+    held = found.held + sharp.start
+    touching, pinned = held[held < points], held[held >= points] - points
+    return Solution(found.v * stretch, scale, touching, pinned, found.converged)
+
+
+def _ridge(data: Array, y: Array, rows: Array, centre: Array) -> Array:
+    """(AᵀA + λI)w = Aᵀy, in coordinates where those equations are safe; refined once."""
+    inverse = np.linalg.inv(data.T @ data + rows.T @ rows)
+    v = inverse @ (y @ data + centre @ rows)
+    return np.asarray(v + inverse @ ((y - data @ v) @ data + (centre - rows @ v) @ rows))
+
+
+def _smoothed_newton(
+    curved: list[tuple[Array, Array, float]], rows: Array, targets: Array, v: Array
+) -> kinks.Vertex:
+    """For powers between 1 and 2: Newton's method on (r² + ε²)^(p/2)/p, as ε falls to rounding.
+
+    `rows` and `targets` are the terms with power 1, whose kinks are kept exact.
+    """
+    matrix = np.concatenate([a for a, _, _ in curved])
+    goals = np.concatenate([b for _, b, _ in curved])
+    powers = np.concatenate([np.full(len(b), p) for _, b, p in curved])
+    lengths = np.maximum(np.abs(matrix).max(axis=1), 1e-100)
+
+    def value(v: Array, blur: Array) -> float:
+        r = goals - matrix @ v
+        return float(((r * r + blur) ** (powers / 2) / powers).sum() + sharp(v))
+
+    def sharp(v: Array) -> float:
+        return float(np.abs(targets - rows @ v).sum())
+
+    held, settled = NONE, False
+    for epsilon in 10.0 ** -np.arange(1, 15):
+        blur = (epsilon * lengths) ** 2
+        current, settled = value(v, blur), False
+        for _ in range(60):
+            r = goals - matrix @ v
+            squares = r * r + blur
+            weights = squares ** (powers / 2 - 1)
+            downhill = (weights * r) @ matrix
+            hessian = (matrix.T * (weights * ((powers - 1) * r * r + blur) / squares)) @ matrix
+            sizes = np.sqrt(np.maximum(hessian.diagonal(), 1.0))
+            hessian = hessian / sizes / sizes[:, None] + 1e-14 * np.eye(len(v))
+            if len(targets):
+                # In units of the step's likely size, so that the solver's tolerances shrink too.
+                model = Quadratic(hessian, downhill / sizes)
+                found = kinks.minimize(rows / sizes, targets - rows @ v, model, 0 * v, held)
+                step, held = found.v / sizes, found.held
+            else:
+                step = np.linalg.solve(hessian, downhill / sizes) / sizes
+            promised = float(downhill @ step) + sharp(v) - sharp(v + step)
+            if promised <= 1e-13 * current:
+                v, settled = v + step if value(v + step, blur) <= current * (1 + 1e-13) else v, True
+                break
+            fraction = 1.0
+            while (trial := value(v + fraction * step, blur)) > current - fraction * promised / 4:
+                fraction /= 2
+                if fraction < 1e-12:
+                    break
+            if trial >= current:
+                settled = True
+                break
+            v, current = v + fraction * step, trial
+    return kinks.Vertex(v, held, settled, False)

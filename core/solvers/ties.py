@@ -1,0 +1,79 @@
+"""Choosing among equally good fits, and finding some of the others."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from core.checks import Array
+from core.noise import PowerNoise
+from core.solvers import convex, kinks
+from core.solvers.problem import NONE, Problem, Solution
+
+
+def smallest_null(rows: Array, centre: Array, rank: int) -> tuple[Array, Array]:
+    """`base` and `slope`: the null coordinates base + slope·u minimise ‖rows·u − centre‖."""
+    null = rows[:, rank:]
+    solved = np.linalg.solve(null.T @ null, null.T @ np.column_stack((centre, -rows[:, :rank])))
+    return solved[:, 0], solved[:, 1:]
+
+
+def settle_null(problem: Problem, solution: Solution, check: bool) -> tuple[Solution, list[Array]]:
+    """Give the coordinates that the data cannot see the least penalty; `check` for ties there.
+
+    Solved apart from the data, this holds however wide the prior is.
+    """
+    rank = problem.q.shape[1]
+    null = problem.rows[:, rank:]
+    targets = problem.centre - problem.rows[:, :rank] @ solution.u[:rank]
+    unit = float(np.abs(targets).max()) or 1.0
+    corners: list[Array] = []
+    if problem.power == 1:
+        targets = targets / unit
+        found = kinks.minimize(null, targets, None, solution.u[rank:] / unit, solution.pinned)
+        if check:
+            found, corners = kinks.settle_tie(null, targets, found)
+        moves = np.abs(null[solution.pinned] @ (found.v - solution.u[rank:] / unit))
+        unmoved = solution.pinned[moves <= 1e-13 * np.abs(targets[solution.pinned])]
+        v, pinned = found.v * unit, np.array(sorted({*found.held, *unmoved}), np.intp)
+    else:
+        q, upper = np.linalg.qr(null)
+        alone = Problem(q, targets, PowerNoise(problem.power), null[:0], targets[:0])
+        v, pinned = np.linalg.solve(upper, convex.solve(alone, problem.power, 1.0).u), NONE
+    seen = solution.u[:rank]
+    settled = replace(solution, u=np.concatenate((seen, v)), pinned=pinned)
+    return settled, [np.concatenate((seen, corner * unit)) for corner in corners]
+
+
+def settle_absolute_loss(problem: Problem, solution: Solution) -> tuple[Solution, list[Array]]:
+    """Under an L1 loss: the tied fit nearest to least squares, and others that move the curve."""
+    points, unit = len(problem.y), problem.size
+    if not unit or not solution.scale:
+        return solution, []
+    data, y, rows, centre, stretch = problem.balance(solution.scale, unit, 1.0)
+    v, held, loose = solution.u / stretch, solution.touching, np.arange(len(stretch))
+    if problem.power == 1:
+        data, y = np.concatenate((data, rows)), np.concatenate((y, centre))
+        held = np.concatenate((held, points + solution.pinned))
+    elif len(rows):
+        # A curved penalty holds every weight but a free constant.
+        loose = (~problem.rows.any(axis=0)).nonzero()[0]
+        held = held[:1]
+    if not len(loose):
+        return solution, []
+    targets, data = y - data @ v + data[:, loose] @ v[loose], data[:, loose]
+    best = kinks.minimize(data, targets, None, v[loose], held)
+    best, corners = kinks.settle_tie(data, targets, best)
+
+    def moved(part: Array) -> Array:
+        u = solution.u.copy()
+        u[loose] = part * stretch[loose]
+        return u
+
+    residuals = problem.residuals(solution.u)
+    least = 1e-9 * np.abs(residuals).max() + problem.rounding
+    others = [moved(corner) for corner in corners]
+    others = [u for u in others if np.abs(problem.residuals(u) - residuals).max() > least]
+    if not others:
+        return solution, []
+    touching, pinned = best.held[best.held < points], best.held[best.held >= points] - points
+    return replace(solution, u=moved(best.v), touching=touching, pinned=pinned), others
