@@ -1,0 +1,1 @@
+"""The lab, its pages and the tools that publish them."""

@@ -9,3 +9,11 @@ def pytest_addoption(parser):
 def full(request):
     """Whether sweeps run whole, as under `build.py test --full`."""
     return request.config.getoption("--full")
+
+
+@pytest.fixture(scope="session")
+def site():
+    """The built site: bytes by path."""
+    from app.publish.site import site_files
+
+    return site_files()

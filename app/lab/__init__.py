@@ -1,0 +1,1 @@
+"""What runs in the worker: state, events and what is shown. No Panel, no Bokeh."""

@@ -1,0 +1,116 @@
+"""The data plot: points, curves, residuals and the density of y along the curve."""
+
+from collections.abc import Iterator, Sequence
+from random import Random
+
+import numpy as np
+from numpy.typing import NDArray
+
+import core
+from app.lab import model
+from app.lab.labelling import curve_labels
+from app.lab.masks import NO_MASKS, Masks
+from app.lab.notation import counted
+from app.lab.picture import Area, Dots, Line, Mark, Picture, segments
+from app.lab.scene import Scene
+
+MOST_DOTS = 2000
+MOST_RESIDUALS = 300
+DENSITY_AT = np.array([0.13, 0.37, 0.61, 0.85])
+# Offsets in units of σ: close together at the peak, and far enough out to show a heavy tail.
+DENSITY_OFFSETS = np.sinh(np.linspace(-3.2, 3.2, 41)) * 0.8
+
+
+def data_plot(scene: Scene, masks: Masks = NO_MASKS, extra: Sequence[Mark] = ()) -> Picture:
+    marks: list[Mark] = []
+    if not len(scene.state.x):
+        marks += _prior_curves(scene)
+    elif scene.fits and "curves" in masks:
+        marks += _anonymous_curves(scene)
+    elif scene.fits:
+        marks += [*_noise_marks(scene), *_rivals(scene), *_curves(scene)]
+    return Picture(scene.x_axis, scene.y_axis, [*marks, *extra, *_points(scene)], _describe(scene))
+
+
+def drawn_points(count: int, most: int = MOST_DOTS) -> NDArray[np.intp]:
+    """Which points to draw. All of them are fitted."""
+    if count <= most:
+        return np.arange(count)
+    # Steps of the golden ratio fall in step with no pattern in the order of the rows.
+    return np.sort((np.arange(most) * 0.6180339887498949 % 1 * count).astype(np.intp))
+
+
+def _points(scene: Scene) -> Iterator[Mark]:
+    x, y = scene.state.x, scene.state.y
+    index = drawn_points(len(x))
+    size = 11 if len(x) <= 60 else 8 if len(x) <= 300 else 6
+    yield Dots(x[index], y[index], "data", size, 1.0 if len(x) <= 300 else 0.6, index=index)
+    for marked in {scene.focus.selected, scene.focus.hovered}:
+        if marked is not None and marked < len(x):
+            yield Dots(x[marked], y[marked], "hand", size + 10, hollow=True)
+
+
+def _curves(scene: Scene) -> Iterator[Mark]:
+    # The dashed MLE goes on top, so that both still show where they coincide.
+    for role, curve in reversed(scene.curves.items()):
+        yield Line(scene.grid, curve, role, width=3 if role == "map" else 2.5)
+    yield from curve_labels(scene, {r.upper(): (r, curve) for r, curve in scene.curves.items()})
+
+
+def anonymous_order(scene: Scene) -> tuple[str, ...]:
+    """The roles of curves A and B while a question hides their names."""
+    return ("mle", "map") if Random(scene.state.question_seed).random() < 0.5 else ("map", "mle")
+
+
+def _anonymous_curves(scene: Scene) -> Iterator[Mark]:
+    looks = {"A": ("data", ()), "B": ("muted", (2, 4))}
+    named = {}
+    for (letter, (role, dash)), hidden in zip(looks.items(), anonymous_order(scene), strict=True):
+        yield Line(scene.grid, scene.curves[hidden], role, dash=dash)
+        named[letter] = role, scene.curves[hidden]
+    yield from curve_labels(scene, named)
+
+
+def _noise_marks(scene: Scene) -> Iterator[Mark]:
+    state, role = scene.state, scene.leading
+    fit = scene.fits[role]
+    if state.show_residuals:
+        index = drawn_points(len(state.x), MOST_RESIDUALS)
+        x, y = state.x[index], state.y[index]
+        strokes = segments(x, y, x, y - fit.residuals[index])
+        yield Line(*strokes, role, width=1.2, alpha=0.55, dash=())
+    if state.show_densities and fit.scale > 0:
+        at = (state.x_min + DENSITY_AT * scene.x_axis.span)[:, None]
+        shape = np.exp(fit.noise.log_density(DENSITY_OFFSETS, 1.0))
+        bulge = np.concatenate([[0], shape / shape.max(), [0, np.nan]]) * 0.06 * scene.x_axis.span
+        offsets = np.concatenate([DENSITY_OFFSETS[:1], DENSITY_OFFSETS, DENSITY_OFFSETS[-1:], [0]])
+        yield Area(at + bulge, fit.predict(at[:, 0])[:, None] + fit.scale * offsets, role, 0.17)
+
+
+def _rivals(scene: Scene) -> Iterator[Mark]:
+    """Fits that are as good, or that are lesser maxima, drawn faintly."""
+    if scene.focus.dragging:
+        return
+    for role, fit in scene.fits.items():
+        for rival in [*fit.tied(4), *fit.alternatives[:1]]:
+            yield Line(scene.grid, rival.predict(scene.grid), role, width=1.2, alpha=0.35)
+
+
+def _prior_curves(scene: Scene, count: int = 8) -> Iterator[Mark]:
+    prior = model.prior_of(scene.state)
+    if prior is None or scene.state.standardize:
+        return
+    try:
+        design = model.basis_of(scene.state).design(scene.grid)
+    except ValueError:
+        return
+    draws = Random(0)
+    shape = core.GaussianNoise() if scene.state.prior == "gaussian" else core.LaplaceNoise()
+    for _ in range(count):
+        weights = shape.quantile(np.array([draws.random() for _ in design[0]])) * scene.state.gamma
+        yield Line(scene.grid, design @ weights, "prior", width=1.6, alpha=0.7)
+
+
+def _describe(scene: Scene) -> str:
+    curves = " and ".join(f"the {role.upper()} curve" for role in scene.fits)
+    return f"Plot of {counted(len(scene.state.x), 'point')}" + (f" with {curves}" if curves else "")

@@ -1,0 +1,82 @@
+"""What each event from the page does to the desk."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from typing import Any
+
+from app.lab import drawing, framing, link, widgets
+from app.lab.desk import Desk
+from app.lab.examples import EXAMPLES, opening_state
+from app.lab.quiz import card
+from app.lab.scene import Scene
+from app.lab.state import Changes, State
+
+type Event = Mapping[str, Any]
+
+
+def _open(desk: Desk, fragment: str) -> Desk:
+    try:
+        state, message = link.read(fragment) if fragment else opening_state(), ""
+    except ValueError as cause:
+        state = opening_state()
+        message = f"This link could not be opened: {cause}. Here is the opening example instead."
+    return replace(desk.released().changed(state.values()), message=message)
+
+
+def _start(desk: Desk, fragment: str) -> Desk:
+    return replace(_open(desk, fragment), past=())
+
+
+def _restore(desk: Desk, values: Changes) -> Desk:
+    """Carry on from the state that the page last showed, after the worker was lost."""
+    return Desk(State().changed(values))
+
+
+def _set(desk: Desk, values: Changes) -> Desk:
+    if not isinstance(values, dict):
+        raise ValueError("the state must be an object of settings")
+    state = desk.state.changed(values)
+    reframed = framing.keeping_points_in_view(state) if {"x", "y"} & set(values) else {}
+    return desk.changed({**reframed, **values})
+
+
+def _widget(desk: Desk, name: str, position: Any, held: bool = False) -> Desk:
+    changes = widgets.meaning(Scene(desk.state), name, position)
+    return (desk.begun() if held else desk).changed(changes)
+
+
+def _hover(desk: Desk, index: int | None) -> Desk:
+    return replace(desk, hovered=index)
+
+
+HANDLERS: dict[str, Callable[..., Desk]] = {
+    "start": _start,
+    "open": _open,
+    "restore": _restore,
+    "set": _set,
+    "widget": _widget,
+    "example": lambda desk, example: desk.changed(EXAMPLES[example].changes()),
+    "release": Desk.released,
+    "undo": Desk.undone,
+    "redo": Desk.redone,
+    "dismiss": lambda desk: replace(desk, message=""),
+    "hover": _hover,
+    "add": drawing.add,
+    "spray": drawing.spray,
+    "grab": drawing.grab,
+    "move": drawing.move,
+    "pull": drawing.pull,
+    "erase": drawing.erase,
+    "delete": drawing.delete,
+    "clear": drawing.clear,
+    "select": drawing.select,
+    "nudge": drawing.nudge,
+    "insert": drawing.insert,
+    **card.HANDLERS,
+}
+
+
+def update(desk: Desk, event: Event) -> Desk:
+    """The desk after one event. Raises ValueError, naming the cause, for a bad one."""
+    details = dict(event)
+    return HANDLERS[details.pop("type")](desk, **details)

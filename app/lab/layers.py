@@ -1,0 +1,110 @@
+"""A picture as the columns that Bokeh and the SVG writer draw: u across and v up, from 0 to 1."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from app.lab.axes import Axis
+from app.lab.picture import DASHES, Area, Dots, Handle, Label, Line, Picture
+
+type Columns = dict[str, Any]
+type Coordinates = NDArray[np.float32]
+
+# A canvas cannot draw to 1e300. This many frames away, stopping short moves nothing by a pixel.
+FAR = 100.0
+
+
+def layers(picture: Picture) -> Columns:
+    marks = picture.marks
+    areas = [mark for mark in marks if isinstance(mark, Area)]
+    lines = [mark for mark in marks if isinstance(mark, Line)]
+    return {
+        "x_axis": _axis(picture.x),
+        "y_axis": _axis(picture.y),
+        "areas": {
+            **_paths(picture, areas),
+            "role": [area.role for area in areas],
+            "alpha": [area.alpha for area in areas],
+        },
+        "lines": {
+            **_paths(picture, lines),
+            "role": [line.role for line in lines],
+            "alpha": [line.alpha for line in lines],
+            "width": [line.width for line in lines],
+            "dash": [DASHES[line.role] if line.dash is None else line.dash for line in lines],
+        },
+        "dots": _dots(picture, [mark for mark in marks if isinstance(mark, Dots)]),
+        "labels": _labels(picture, [mark for mark in marks if isinstance(mark, Label)]),
+        "handles": _paths(picture, picture.handles),
+        "surface": picture.surface is not None,
+        "description": picture.description,
+    }
+
+
+def _axis(axis: Axis) -> Columns:
+    ticks = axis.ticks()
+    return {
+        "label": axis.label,
+        "at": axis.fraction([at for at, _ in ticks]).round(5).tolist(),
+        "text": [text for _, text in ticks],
+    }
+
+
+def _placed(axis: Axis, values: Any) -> Coordinates:
+    with np.errstate(over="ignore", invalid="ignore"):
+        return np.minimum(np.maximum(axis.fraction(values), -FAR), FAR).astype(np.float32).ravel()
+
+
+def _paths(picture: Picture, marks: Sequence[Line | Area | Handle]) -> Columns:
+    us = [_placed(picture.x, mark.x) for mark in marks]
+    vs = [_placed(picture.y, mark.y) for mark in marks]
+    for mark, v in zip(marks, vs, strict=True):
+        if isinstance(mark, Line):
+            _lift_pen_outside(v)
+    return {"u": us, "v": vs}
+
+
+def _lift_pen_outside(v: Coordinates) -> None:
+    # Dashing a long invisible stretch is slow, so keep only the ends that lead into the frame.
+    if len(v) > 2 and (np.abs(v) > 2).any():
+        side = (v > 1).astype(int) - (v < 0)
+        inner = side[1:-1]
+        v[1:-1][(inner != 0) & (inner == side[:-2]) & (inner == side[2:])] = np.nan
+
+
+def _dots(picture: Picture, groups: Sequence[Dots]) -> Columns:
+    us = [_placed(picture.x, group.x) for group in groups]
+    counts = [len(u) for u in us]
+
+    def column(values: Sequence[Any]) -> Coordinates:
+        parts = [np.full(n, value, np.float32) for n, value in zip(counts, values, strict=True)]
+        return np.concatenate(parts) if parts else np.empty(0, np.float32)
+
+    def repeated(values: Sequence[str]) -> list[str]:
+        return [value for n, value in zip(counts, values, strict=True) for _ in range(n)]
+
+    return {
+        "u": column(us),
+        "v": column([_placed(picture.y, group.y) for group in groups]),
+        "size": column([group.size for group in groups]),
+        "alpha": column([group.alpha for group in groups]),
+        "index": column([-1 if group.index is None else group.index for group in groups]),
+        "fill": repeated(["none" if group.hollow else group.role for group in groups]),
+        "edge": repeated([group.role if group.hollow else "paper" for group in groups]),
+        "shape": repeated([group.shape for group in groups]),
+    }
+
+
+def _labels(picture: Picture, labels: Sequence[Label]) -> Columns:
+    return {
+        "u": _placed(picture.x, [label.x for label in labels]),
+        "v": _placed(picture.y, [label.y for label in labels]),
+        "text": [label.text for label in labels],
+        "role": [label.role for label in labels],
+        "align": [label.align for label in labels],
+        "dx": [label.offset[0] for label in labels],
+        "dy": [-label.offset[1] for label in labels],
+        "style": ["bold" if label.bold else "normal" for label in labels],
+    }

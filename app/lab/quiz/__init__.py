@@ -1,0 +1,1 @@
+"""Questions about MLE and MAP, and the card that asks them."""

@@ -1,0 +1,1 @@
+"""The table of controls, one file for each part of the state."""

@@ -1,0 +1,70 @@
+"""Everything that decides what is on screen, and the one way to change it."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, fields, replace
+from typing import Any
+
+import numpy as np
+
+from app.lab.controls import Control
+from app.lab.settings.data import DataSettings
+from app.lab.settings.model import ModelSettings
+from app.lab.settings.quiz import QuizSettings
+from app.lab.settings.view import ViewSettings
+
+type Changes = Mapping[str, Any]
+
+# Closer edges than this share too many digits to tell the pixels between them apart.
+NARROWEST = 1e-12
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class State(QuizSettings, ViewSettings, ModelSettings, DataSettings):
+    def changed(self, changes: Changes) -> "State":
+        """This state with other values. Raises ValueError, naming the cause, if any is bad."""
+        state = replace(self, **checked(changes))
+        if len(state.x) != len(state.y):
+            raise ValueError(f"x has {len(state.x)} values but y has {len(state.y)}")
+        for low, high in (("x_min", "x_max"), ("y_min", "y_max"), ("first_center", "last_center")):
+            start, end = getattr(state, low), getattr(state, high)
+            if end - start <= max(NARROWEST * max(abs(start), abs(end)), 1e-90):
+                raise ValueError(f"{high} must be greater than {low}")
+        return state
+
+    def values(self, names: Iterable[str] | None = None) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in (CONTROLS if names is None else names)}
+
+    def differences(self, other: "State") -> set[str]:
+        theirs = other.values()
+        return {name for name, mine in self.values().items() if not _same(mine, theirs[name])}
+
+
+CONTROLS: dict[str, Control] = {f.name: f.metadata["control"] for f in fields(State)}
+UNDOABLE = frozenset(name for name, control in CONTROLS.items() if control.undoable)
+
+
+def _same(one: Any, other: Any) -> bool:
+    if isinstance(one, np.ndarray):
+        return one is other or np.array_equal(one, other)
+    return bool(one == other)
+
+
+def control_named(name: str) -> Control:
+    if name not in CONTROLS:
+        raise ValueError(f'there is no setting called "{name[:40]}"')
+    return CONTROLS[name]
+
+
+def refusal(name: str) -> ValueError:
+    return ValueError(f"{name} must be {CONTROLS[name].kind.describe()}")
+
+
+def checked(changes: Changes) -> dict[str, Any]:
+    values = {}
+    for name, value in changes.items():
+        kind = control_named(name).kind
+        try:
+            values[name] = kind.check(value)
+        except (ValueError, OverflowError):
+            raise refusal(name) from None
+    return values

@@ -1,0 +1,52 @@
+"""The patch that goes to the page: JSON for what changed, with its arrays in one buffer."""
+
+import json
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+type Frame = Mapping[str, Mapping[str, Any]]
+type Encoded = tuple[str, bytes]
+
+
+def encode(value: Any) -> Encoded:
+    """JSON in which each array is `{"$": [bytes per number, length]}`, and those arrays' bytes."""
+    buffers = []
+
+    def placeholder(array: Any) -> Any:
+        if not isinstance(array, np.ndarray):
+            return array.item()
+        buffers.append(array.tobytes())
+        # Every array starts on a multiple of eight, as a Float64Array must.
+        buffers.append(bytes(-array.nbytes % 8))
+        return {"$": [array.itemsize, array.size]}
+
+    text = json.dumps(value, default=placeholder, allow_nan=False, separators=(",", ":"))
+    return text, b"".join(buffers)
+
+
+class Wire:
+    """Remembers what the page was sent, so that only changed properties go again."""
+
+    def __init__(self) -> None:
+        self._sent: dict[tuple[str, str], tuple[Any, Encoded]] = {}
+
+    def forget(self, name: str) -> None:
+        """Send all of `name` next time: the student has changed it on the page."""
+        self._sent = {key: sent for key, sent in self._sent.items() if key[0] != name}
+
+    def patch(self, frame: Frame) -> Encoded:
+        """A JSON list of `[name, property, value]`, and its buffer."""
+        fresh = {}
+        for name, properties in frame.items():
+            for prop, value in properties.items():
+                old, old_encoded = self._sent.get((name, prop), (self, None))
+                if value is old or (isinstance(value, str) and value == old):
+                    continue
+                encoded = encode([name, prop, value])
+                if encoded != old_encoded:
+                    fresh[name, prop] = value, encoded
+        self._sent |= fresh
+        texts = [text for _, (text, _) in fresh.values()]
+        return f"[{','.join(texts)}]", b"".join(data for _, (_, data) in fresh.values())

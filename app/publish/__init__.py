@@ -1,0 +1,1 @@
+"""Turns the lab into a static site."""

@@ -1,0 +1,128 @@
+"""Packs the bytecode that the worker imports, and nothing else, into a few downloads.
+
+A bundle is gzip of: the length of an index (4 bytes), the index as JSON `[[path, size], …]`,
+and the files end to end.
+"""
+
+import gzip
+import hashlib
+import json
+import shutil
+import subprocess
+import zipfile
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+from playwright._impl._driver import compute_driver_executable
+
+from app.publish.downloads import PYODIDE, WHEELS, cached_folder
+
+HERE = Path(__file__).parent
+PROJECT = HERE.parent.parent
+WORKER_PACKAGES = ("core", "app/lab")
+LIBRARY = "/lib/python3.14"
+SESSION = "app.lab.session"
+
+
+def _worker_sources() -> list[Path]:
+    found = [path for name in WORKER_PACKAGES for path in (PROJECT / name).rglob("*.py")]
+    return sorted(path.relative_to(PROJECT) for path in [PROJECT / "app/__init__.py", *found])
+
+
+def _roots() -> dict[str, list[str]]:
+    """What each bundle must be able to import. The worker fetches them in this order, on need."""
+    modules = [
+        ".".join(p.with_suffix("").parts).removesuffix(".__init__") for p in _worker_sources()
+    ]
+    return {
+        "start": [SESSION],
+        # NumPy and the standard library import these only when they are used.
+        "more": [*modules, "numpy.random", "numpy.ma", "numpy._core._methods", "traceback"],
+    }
+
+
+def node() -> str:
+    """The Node that comes in Playwright's wheel."""
+    return compute_driver_executable()[0]
+
+
+def _in_pyodide(mounts: Mapping[str, Path], **job: Any) -> None:
+    settings = {
+        "pyodide": str(PYODIDE.folder()),
+        "mounts": {inside: str(path) for inside, path in mounts.items()},
+        "script": str(HERE / "compile_inside.py"),
+        "argument": job,
+        "env": {"PYTHONOPTIMIZE": "2"},
+    }
+    subprocess.run([node(), HERE / "pyodide_run.mjs", json.dumps(settings)], check=True)
+
+
+def digest(*parts: bytes) -> str:
+    return hashlib.sha256(b"\0".join(parts)).hexdigest()[:12]
+
+
+def _compile_libraries(out: Path) -> None:
+    print("Compiling Python's library and NumPy for the browser (once).", flush=True)
+    sources = out / "sources"
+    with zipfile.ZipFile(PYODIDE.folder() / "python_stdlib.zip") as library:
+        library.extractall(sources)
+    for wheel in WHEELS:
+        shutil.copytree(wheel.folder(), sources, dirs_exist_ok=True)
+    _in_pyodide({"/out": out}, compile=[("/out/sources", "/out/library", 2)])
+    shutil.rmtree(sources)
+
+
+def _libraries() -> Path:
+    key = digest(*(package.sha256.encode() for package in (PYODIDE, *WHEELS)))
+    return cached_folder(f"libraries-{key}", _compile_libraries) / "library"
+
+
+def _files_of(module: str, tops: list[Path]) -> Iterator[tuple[str, Path]]:
+    stem = module.replace(".", "/")
+    for top in tops:
+        for pattern in (f"{stem}.pyc", f"{stem}/__init__.pyc", f"{stem}.*.so"):
+            for path in top.glob(pattern):
+                yield f"{LIBRARY}/{path.relative_to(top).as_posix()}", path
+
+
+def _pack(files: Mapping[str, Path]) -> bytes:
+    contents = {inside: path.read_bytes() for inside, path in sorted(files.items())}
+    index = json.dumps([[inside, len(data)] for inside, data in contents.items()]).encode()
+    packed = b"".join([len(index).to_bytes(4, "little"), index, *contents.values()])
+    return gzip.compress(packed, compresslevel=7, mtime=0)
+
+
+def _make_bundles(out: Path) -> None:
+    for source in _worker_sources():
+        (out / "sources" / source).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(PROJECT / source, out / "sources" / source)
+    libraries = _libraries()
+    # Our docstrings stay: a dataclass without one spends start-up time writing its own.
+    _in_pyodide({"/out": out}, compile=[("/out/sources", "/out/ours", 0)])
+    _in_pyodide({"/out": out, "/in": libraries}, trace=_roots(), path=["/out/ours", "/in"])
+    for name, modules in json.loads((out / "modules.json").read_text()).items():
+        files = dict(
+            pair for each in modules for pair in _files_of(each, [libraries, out / "ours"])
+        )
+        (out / f"{name}.bin").write_bytes(_pack(files))
+    shutil.rmtree(out / "sources")
+    shutil.rmtree(out / "ours")
+
+
+def bundles() -> dict[str, bytes]:
+    """Each bundle by name, in the order in which the worker needs them."""
+    inputs = [PROJECT / path for path in _worker_sources()] + sorted(HERE.glob("*.py"))
+    key = digest(json.dumps(_roots()).encode(), *(path.read_bytes() for path in inputs))
+    folder = cached_folder(f"bundles-{key}", _make_bundles)
+    return {name: (folder / f"{name}.bin").read_bytes() for name in _roots()}
+
+
+def zipped_wasm() -> bytes:
+    """Zipped here, since many hosts compress nothing."""
+
+    def make(out: Path) -> None:
+        wasm = (PYODIDE.folder() / "pyodide.asm.wasm").read_bytes()
+        (out / "wasm.bin").write_bytes(gzip.compress(wasm, mtime=0))
+
+    return (cached_folder(f"wasm-{PYODIDE.sha256[:12]}", make) / "wasm.bin").read_bytes()

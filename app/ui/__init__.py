@@ -1,0 +1,1 @@
+"""What runs at build time: Panel widgets and Bokeh figures."""

@@ -1,0 +1,23 @@
+"""Each figure and widget as a Bokeh document of its own, so that the page builds it on first use."""
+
+from typing import Any
+
+from bokeh.document import Document
+from bokeh.models import UIElement
+
+from app.ui.figure import figure
+from app.ui.widgets import widgets
+
+
+def _serialised(root: UIElement) -> dict[str, Any]:
+    """What `bokeh.embed.json_item` returns, less its warning that no Python will be listening."""
+    # Panel's own sheets are links to its CDN. The bridge gives every widget ours instead.
+    root.stylesheets = []
+    document = Document()
+    document.add_root(root)
+    return {"root_id": root.id, "doc": {**document.to_json(deferred=False), "title": ""}}
+
+
+def documents() -> dict[str, dict[str, Any]]:
+    roots = {"figure": figure()} | {name: each.get_root() for name, each in widgets().items()}
+    return {name: _serialised(root) for name, root in roots.items()}

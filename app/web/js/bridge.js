@@ -1,0 +1,119 @@
+// Joins the page to the worker. It knows names and properties, and no statistics.
+import { allLoaded } from "./bokeh.js";
+import { Channel, decode } from "./channel.js";
+import { NO_DOTS, echo, isEchoed } from "./echo.js";
+import { Figure } from "./figure.js";
+import { fill, listenToButtons } from "./slots.js";
+import { Widget } from "./widget.js";
+
+const { boot } = window;
+const html = document.documentElement;
+const named = (attribute, make) =>
+  Object.fromEntries(
+    [...document.querySelectorAll(`[data-${attribute}]`)].map((element) => [element.dataset[attribute], make(element)]),
+  );
+const painted = () =>
+  new Promise((resolve) => (document.hidden ? resolve() : requestAnimationFrame(resolve)));
+
+export class Bridge {
+  /** The last properties that the worker sent, by name. */
+  values = {};
+  /** Functions to call with the changed properties of a name. */
+  watchers = {};
+  #tickets = new Map();
+  #nextTicket = 0;
+
+  constructor() {
+    this.slots = named("slot", (element) => element);
+    this.figures = named("figure", (element) => new Figure(element));
+    this.widgets = named("widget", (element) => new Widget(element, this.send));
+    this.channel = new Channel(boot, {
+      onreply: (reply, answered) => this.#receive(reply, answered),
+      onerror: (cause, answered) => this.#recover(cause, answered),
+      resume: () => ({ type: "restore", values: this.values.state }),
+    });
+    listenToButtons(this.send);
+  }
+
+  /** Shows the frame that was built with the page, and asks the worker for the real one. */
+  start(event) {
+    const { text, bytes } = JSON.parse(document.getElementById("first-frame").textContent);
+    const patch = decode(text, Uint8Array.from(atob(bytes), (c) => c.charCodeAt(0)).buffer);
+    const stale = html.hasAttribute("data-stale");
+    this.#apply(stale ? patch.filter(([name]) => name in this.widgets) : patch);
+    this.send(event);
+  }
+
+  send = (event) => {
+    this.channel.send(event);
+    if (isEchoed(event)) this.#echo();
+  };
+
+  /** Sends an event, and resolves once its final result is drawn. */
+  request(event) {
+    const ticket = this.#nextTicket++;
+    return new Promise((resolve, reject) => {
+      this.#tickets.set(ticket, { resolve, reject });
+      this.send({ ...event, ticket });
+    });
+  }
+
+  say(text) {
+    fill(this.slots.message, { text });
+    this.slots.banner.hidden = false;
+  }
+
+  #apply(patch) {
+    const changes = {};
+    for (const [name, property, value] of patch) (changes[name] ??= {})[property] = value;
+    const moving = new Set(this.channel.unanswered.map((event) => event.touched));
+    for (const [name, properties] of Object.entries(changes)) {
+      Object.assign((this.values[name] ??= {}), properties);
+      if (this.slots[name]) fill(this.slots[name], properties);
+      if (!moving.has(name)) this.widgets[name]?.set(properties);
+      for (const layer of Object.entries(this.figures[name] ? properties : {})) this.figures[name].set(...layer);
+      this.watchers[name]?.(properties);
+    }
+    this.#echo();
+    const showing = [...Object.values(this.figures), ...Object.values(this.widgets)].filter(
+      ({ element }) => !element.closest("[hidden]"),
+    );
+    return Promise.all(showing.map((part) => part.built));
+  }
+
+  #echo() {
+    const { plot } = this.figures;
+    const events = this.channel.unanswered.filter(isEchoed);
+    const dots = echo(this.values.plot?.dots ?? NO_DOTS, this.values.held?.index, events);
+    if (plot && dots !== plot.layers.dots) plot.set("dots", dots);
+  }
+
+  async #receive({ patch, refusals }, answered) {
+    const built = this.#apply(patch);
+    html.removeAttribute("data-stale");
+    await Promise.all([built, allLoaded]);
+    await painted();
+    if (html.dataset.lab === "loading" && boot.python) html.dataset.lab = "ready";
+    this.#settle(answered, (ticket) => refusals[ticket]);
+    dispatchEvent(new CustomEvent("lab:update"));
+  }
+
+  #recover(cause, answered) {
+    this.#settle(answered, () => cause);
+    if (["start", "restore"].includes(answered[0].type)) {
+      return boot.fail(cause, () => answered.forEach(this.send));
+    }
+    this.say(`That could not be done, and nothing has changed. ${cause}`);
+    this.#echo();
+    if (answered.length > 1) this.send({ type: "release" });
+  }
+
+  #settle(answered, refusalOf) {
+    for (const { ticket } of answered) {
+      const waiting = this.#tickets.get(ticket);
+      this.#tickets.delete(ticket);
+      if (refusalOf(ticket)) waiting?.reject(new Error(refusalOf(ticket)));
+      else waiting?.resolve();
+    }
+  }
+}

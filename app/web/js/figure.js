@@ -1,0 +1,97 @@
+// Paints the layers of app/lab/layers.py with Bokeh, in the colours of the current theme.
+import { embed } from "./bokeh.js";
+
+const COLOUR_COLUMNS = ["role", "fill", "edge"];
+const SOURCES = ["areas", "lines", "dots", "labels"];
+const AXES = ["x_axis", "y_axis"];
+
+let colours = {};
+const figures = new Set();
+const colour = (role) =>
+  (colours[role] ??= getComputedStyle(document.documentElement).getPropertyValue(`--${role}`).trim() || "transparent");
+
+export function recolour() {
+  colours = {};
+  figures.forEach((figure) => figure.repaint());
+}
+
+export class Figure {
+  layers = {};
+  #doc = null;
+  #building = null;
+
+  constructor(element) {
+    this.element = element;
+    this.area = element.querySelector(".area");
+    figures.add(this);
+  }
+
+  /** Resolves once Bokeh has taken over from the picture that came with the page. */
+  get built() {
+    return (this.#building ??= this.#build());
+  }
+
+  set(name, layer) {
+    this.layers[name] = layer;
+    if (name === "description") this.area.setAttribute("aria-label", layer);
+    if (this.#doc) this.#paint(name);
+    else if (name === "dots") this.#sketchDots();
+  }
+
+  repaint() {
+    if (!this.#doc) return;
+    const model = (name) => this.#doc.get_model_by_name(name);
+    const ink = colour("muted");
+    for (const axis of AXES) {
+      model(axis).setv({ major_label_text_color: ink, axis_label_text_color: ink });
+      model(`${axis}_grid`).grid_line_color = colour("grid");
+    }
+    model("lettering").background_fill_color = colour("paper");
+    Object.keys(this.layers).forEach((name) => this.#paint(name));
+  }
+
+  async #build() {
+    const view = await embed("figure", this.element.querySelector(".canvas"), (plot, doc) => {
+      this.#doc = doc;
+      this.repaint();
+    });
+    // Long tick labels push the drawing area aside; the pointer layer must follow it.
+    const align = () => {
+      const { left, top, width, height } = view.frame.bbox;
+      if (width <= 0 || height <= 0) return;
+      const right = view.bbox.width - left - width;
+      this.area.style.inset = `${top}px ${right}px ${view.bbox.height - top - height}px ${left}px`;
+    };
+    view.model.properties.inner_width.change.connect(align);
+    view.model.properties.inner_height.change.connect(align);
+    await view.ready;
+    align();
+    this.area.querySelector("svg")?.remove();
+    document.fonts.ready.then(() => view.invalidate_layout());
+  }
+
+  #paint(name) {
+    const layer = this.layers[name];
+    if (SOURCES.includes(name)) {
+      const data = { ...layer };
+      for (const column of COLOUR_COLUMNS) data[column] &&= data[column].map(colour);
+      for (const column of COLOUR_COLUMNS) if (!data[column]) delete data[column];
+      this.#doc.get_model_by_name(name).setv({ data }, { check_eq: false, sync: false });
+    } else if (AXES.includes(name)) {
+      const axis = this.#doc.get_model_by_name(name);
+      axis.ticker.ticks = layer.at;
+      const major_label_overrides = new Map(layer.at.map((at, i) => [at, layer.text[i]]));
+      axis.setv({ axis_label: layer.label, major_label_overrides });
+    }
+  }
+
+  /** Until Bokeh arrives, the student's points are drawn into the page's own picture. */
+  #sketchDots() {
+    const { u, v, size, fill } = this.layers.dots;
+    const circle = (_, i) =>
+      `<circle cx="${100 * u[i]}%" cy="${100 * (1 - v[i])}%" r="${size[i] / 2}"
+        fill="${colour(fill[i])}" stroke="${colour("paper")}" stroke-width="1.5"/>`;
+    const group = this.area.querySelector("[data-dots]");
+    if (group) group.innerHTML = Array.from(u, circle).join("");
+  }
+}

@@ -1,0 +1,162 @@
+// Mouse, touch, pen and keys on a figure, turned into the events of app/lab/drawing.py.
+
+const REACH = { mouse: 12, pen: 14, touch: 24 };
+const BRUSH = { spacing: 14, scatter: 16 };
+const TAP_SLOP = 10;
+const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
+
+/** `tool()` is the drawing tool in hand, or null on a figure that cannot be drawn on. */
+export function listenToPointer(name, figure, send, tool) {
+  const { area } = figure;
+  let drag = null;
+  let tap = null;
+  let hovered = null;
+  let lastPresses = [];
+
+  function locate({ clientX, clientY, pointerType = "touch" }) {
+    const { left, top, width, height } = area.getBoundingClientRect();
+    const [u, v] = [(clientX - left) / width, 1 - (clientY - top) / height];
+    const pixelsTo = (atU, atV) => Math.hypot((atU - u) * width, (atV - v) * height);
+    const nearest = (us, vs, counts) => {
+      let best = null;
+      us.forEach((_, i) => {
+        const distance = pixelsTo(us[i], vs[i]);
+        if (distance <= (best?.distance ?? REACH[pointerType] ?? REACH.mouse) && counts(i)) best = { i, distance };
+      });
+      return best;
+    };
+    const { dots, handles, surface } = figure.layers;
+    const dot = dots && nearest(dots.u, dots.v, (i) => dots.index[i] >= 0);
+    const point = dot && { u: dots.u[dot.i], v: dots.v[dot.i], index: dots.index[dot.i] };
+    const handle = handles?.u.findIndex((us, h) => nearest(us, handles.v[h], () => true)) ?? -1;
+    return { u, v, height, pixelsTo, point, handle, action: actionAt(point, handle, surface) };
+  }
+
+  function actionAt(point, handle, surface) {
+    if (surface && handle < 0) return "pull";
+    if (tool() && tool() !== "draw" && !surface) return tool();
+    if (tool() && point && !surface) return "grab";
+    return handle >= 0 ? "pull" : tool() && "add";
+  }
+
+  const erase = ({ point }) => point && send({ type: "erase", u: point.u, v: point.v });
+  const follow = (du, dv) => (to) => send({ type: "move", u: to.u + du, v: to.v + dv });
+
+  // Each begins a drag, and returns what to do as it goes on.
+  const actions = {
+    add({ u, v }) {
+      send({ type: "add", u, v });
+      return follow(0, 0);
+    },
+    grab({ u, v, point }) {
+      send({ type: "grab", u: point.u, v: point.v });
+      return follow(point.u - u, point.v - v);
+    },
+    pull({ u, v, handle }) {
+      send({ type: "pull", picture: name, handle: handle < 0 ? null : handle, u, v });
+      return follow(0, 0);
+    },
+    erase(at) {
+      erase(at);
+      return erase;
+    },
+    brush(at) {
+      let last = at;
+      send({ type: "spray", u: at.u, v: at.v });
+      return (to) => {
+        const count = Math.floor(to.pixelsTo(last.u, last.v) / BRUSH.spacing);
+        for (let step = 1; step <= count; step++) {
+          const along = (from, until) => from + ((until - from) * step) / count;
+          const scatter = ((Math.random() - Math.random()) * BRUSH.scatter) / to.height;
+          const [u, v] = [along(last.u, to.u), along(last.v, to.v)];
+          if (u > 0 && u < 1 && v > 0 && v < 1) send({ type: "spray", u, v: v + scatter });
+        }
+        if (count) last = to;
+      };
+    },
+  };
+
+  function hover(index) {
+    if (index !== hovered) send({ type: "hover", index: (hovered = index) });
+  }
+
+  // A finger on empty plot scrolls the page; on anything that can be dragged, it drags.
+  area.addEventListener("touchstart", (event) => {
+    const { action } = locate(event.changedTouches[0]);
+    if (action && action !== "add") event.preventDefault();
+  }, { passive: false });
+
+  area.addEventListener("pointerdown", (event) => {
+    if (event.button !== 0 || event.ctrlKey || !event.isPrimary) return;
+    const at = locate(event);
+    lastPresses = [lastPresses.at(-1), at.action];
+    if (!at.action) return;
+    if (at.action === "add" && event.pointerType === "touch") return void (tap = at);
+    area.setPointerCapture(event.pointerId);
+    area.focus({ preventScroll: true });
+    hover(null);
+    area.dataset.action = "dragging";
+    drag = actions[at.action](at);
+  });
+
+  area.addEventListener("pointermove", (event) => {
+    if (!event.isPrimary) return;
+    const at = locate(event);
+    if (drag) return drag(at);
+    area.dataset.action = at.action ?? "";
+    if (event.pointerType !== "touch") hover(Number.isFinite(at.point?.index) ? at.point.index : null);
+  });
+
+  function finish(event) {
+    if (!event.isPrimary) return;
+    const at = locate(event);
+    const tapped = tap && event.type === "pointerup" && at.pixelsTo(tap.u, tap.v) < TAP_SLOP;
+    if (tapped) actions.add(tap);
+    if (drag || tapped) send({ type: "release" });
+    drag = tap = null;
+    area.dataset.action = at.action ?? "";
+  }
+  area.addEventListener("pointerup", finish);
+  area.addEventListener("pointercancel", finish);
+  area.addEventListener("pointerleave", () => hover(null));
+
+  function removeUnder(event) {
+    const at = locate({ clientX: event.clientX, clientY: event.clientY, pointerType: "mouse" });
+    if (!tool() || !at.point || drag) return;
+    event.preventDefault();
+    erase(at);
+    send({ type: "release" });
+  }
+  area.addEventListener("contextmenu", removeUnder);
+  // A double click on empty plot has just made its point, and must not take it away again.
+  area.addEventListener("dblclick", (event) => lastPresses[0] === "grab" && removeUnder(event));
+}
+
+export function listenToKeys({ area }, send) {
+  area.addEventListener("keydown", (event) => {
+    if (event.ctrlKey || event.metaKey || event.altKey) return;
+    const step = event.shiftKey ? 0.05 : 0.01;
+    const [du, dv] = ARROWS[event.key] ?? [];
+    const meant = ARROWS[event.key]
+      ? { type: "nudge", du: du * step, dv: dv * step }
+      : {
+          Enter: { type: "insert" },
+          Delete: { type: "delete" },
+          Backspace: { type: "delete" },
+          Escape: { type: "select", step: 0 },
+          n: { type: "select", step: 1 },
+          p: { type: "select", step: -1 },
+        }[event.key];
+    if (!meant) return;
+    event.preventDefault();
+    send(meant);
+  });
+  let nudging = false;
+  area.addEventListener("keydown", ({ key }) => (nudging ||= key in ARROWS));
+  for (const ending of ["keyup", "blur"]) {
+    area.addEventListener(ending, () => {
+      if (nudging) send({ type: "release" });
+      nudging = false;
+    });
+  }
+}

@@ -1,0 +1,48 @@
+// The page's own HTML: named elements that the worker fills, and buttons that send it events.
+
+const morphing = {
+  childrenOnly: true,
+  onBeforeElUpdated(from, to) {
+    // What the student has opened or is typing outlives a live update around it.
+    if (from.matches("details")) to.open = from.open;
+    if (from === document.activeElement && from.matches("input, textarea")) to.value = from.value;
+    return !from.isEqualNode(to);
+  },
+};
+
+export function fill(element, properties) {
+  for (const [property, value] of Object.entries(properties)) {
+    if (property === "text") element.textContent = value;
+    else if (property !== "html") element[property] = value;
+    else {
+      const hadFocus = element.contains(document.activeElement);
+      if (window.morphdom) morphdom(element, `<div>${value}</div>`, morphing);
+      else element.innerHTML = value;
+      if (hadFocus && !element.contains(document.activeElement)) {
+        element.querySelector("button, input")?.focus({ preventScroll: true });
+      }
+    }
+  }
+}
+
+export function listenToButtons(send) {
+  addEventListener("click", ({ target }) => {
+    const button = target.closest?.("button[data-event]");
+    if (button) send(JSON.parse(button.dataset.event));
+    for (const menu of document.querySelectorAll("details.menu[open]")) {
+      if (button || !menu.contains(target)) menu.open = false;
+    }
+  });
+  addEventListener("submit", (event) => {
+    const form = event.target;
+    if (!form.dataset.event) return;
+    event.preventDefault();
+    send({ ...JSON.parse(form.dataset.event), ...Object.fromEntries(new FormData(form)) });
+  });
+  addEventListener("keydown", ({ key, target }) => {
+    const menu = key === "Escape" && target.closest?.("details.menu[open]");
+    if (!menu) return;
+    menu.open = false;
+    menu.querySelector("summary").focus();
+  });
+}

@@ -1,0 +1,14 @@
+// Light or dark: the system's choice, until the button says otherwise.
+import { recolour } from "./figure.js";
+
+const system = matchMedia("(prefers-color-scheme: dark)");
+const html = document.documentElement;
+
+export function followTheme() {
+  system.addEventListener("change", recolour);
+  document.querySelector("[data-theme-switch]")?.addEventListener("click", () => {
+    const dark = html.dataset.theme ? html.dataset.theme === "dark" : system.matches;
+    html.dataset.theme = dark ? "light" : "dark";
+    recolour();
+  });
+}

@@ -1,0 +1,78 @@
+"""A static host on this machine, with the habits and faults of real ones."""
+
+import gzip
+import mimetypes
+import threading
+from functools import cache
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from urllib.parse import unquote, urlsplit
+
+KNOWN_TO_MOODLE = (".html", ".js", ".css", ".txt", ".json", ".svg", ".png")
+_zipped = cache(lambda body: gzip.compress(body, 6))
+
+
+class Host:
+    """Serves `files` (path to bytes) under `prefix`.
+
+    `faults` maps part of a path to "missing", "truncated", or an Event to wait for.
+    """
+
+    def __init__(self, files, prefix="/course/week-3/", compress=False, moodle=False):
+        self.files, self.prefix, self.compress, self.moodle = files, prefix, compress, moodle
+        self.faults = {}
+        self.served = []
+        self._server = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
+        self._server.host = self
+        self._server.handle_error = lambda *_: None
+        self.origin = f"http://127.0.0.1:{self._server.server_port}"
+        self.url = self.origin + prefix
+
+    def __enter__(self):
+        threading.Thread(target=self._server.serve_forever, args=[0.02], daemon=True).start()
+        return self
+
+    def __exit__(self, *_):
+        for fault in self.faults.values():
+            if isinstance(fault, threading.Event):
+                fault.set()
+        self._server.shutdown()
+        self._server.server_close()
+
+    def hold(self, part):
+        """Keeps back every file whose path has `part`, until the returned Event is set."""
+        self.faults[part] = threading.Event()
+        return self.faults[part]
+
+
+class _Handler(BaseHTTPRequestHandler):
+    protocol_version = "HTTP/1.1"
+
+    def do_GET(self):
+        host = self.server.host
+        path = unquote(urlsplit(self.path).path)
+        name = (path + "index.html" * path.endswith("/")).removeprefix(host.prefix)
+        body = host.files.get(name)
+        fault = next((fault for part, fault in host.faults.items() if part in name), None)
+        if body is None or fault == "missing":
+            return self.send_error(404)
+        if isinstance(fault, threading.Event):
+            fault.wait()
+        if fault == "truncated":
+            body = body[: len(body) // 2]
+        known = not host.moodle or name.endswith(KNOWN_TO_MOODLE)
+        kind = mimetypes.guess_type(name)[0] or "application/octet-stream"
+        self.send_response(200)
+        self.send_header("Content-Type", kind if known else "document/unknown")
+        self.send_header("Access-Control-Allow-Origin", "*")
+        self.send_header("Cache-Control", "no-store" if fault == "truncated" else "max-age=600")
+        if host.compress:
+            body = _zipped(body)
+            self.send_header("Content-Encoding", "gzip")
+        self.send_header("Content-Length", str(len(body)))
+        self.end_headers()
+        host.served.append((name, len(body)))
+        self.wfile.write(body)
+        return None
+
+    def log_message(self, *_):
+        pass
