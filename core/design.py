@@ -7,7 +7,7 @@ import numpy as np
 
 from core.checks import Array, Indices
 from core.factor import graded_qr, pivoted_qr, quick_qr
-from core.frames import DEPENDENT, Frame
+from core.frames import DEPENDENT, Frame, NewtonFrame
 
 
 @dataclass(frozen=True, eq=False)
@@ -129,24 +129,50 @@ def build_design(
     # Take the terms in order of how strongly the data see them. Each coordinate then adds one
     # term, and is held mainly by the data or mainly by the prior, whatever their balance.
     from_prior = (frame.from_raw() if from_prior is None else from_prior)[order]
-    to_prior = np.eye(terms)
-    turn = np.zeros((0, 0))
-    if rank:
-        seen = upper @ from_prior
-        if not np.isfinite(seen).all():
-            raise OverflowError
-        turn, triangle, ranking = graded_qr(seen, int(free_constant), 0 if frame.rank else 1e-12)
-        if len(triangle) < rank:
-            raise OverflowError
-        to_prior[:rank] = triangle
-        to_prior[ranking] = np.linalg.inv(to_prior)
+    turn, to_prior, cancellation = _graded(upper @ from_prior, int(free_constant), frame)
+    unseen = from_prior[rank:] @ to_prior
+    if isinstance(frame, NewtonFrame) and rank and frame.needs_exact_powers(cancellation):
+        curves, to_prior = _graded_exactly(frame, intercept, free_constant, standard)
+        turn, triangle = np.linalg.qr(upper[:, :rank] @ curves[:rank, :rank])
+        unseen, mix = curves[rank:].copy(), np.linalg.inv(triangle)
+        to_prior[:, :rank], unseen[:, :rank] = to_prior[:, :rank] @ mix, unseen[:, :rank] @ mix
     to_frame[order[:rank], :rank] = inverse @ turn
     if rank < terms:
-        unseen = from_prior[rank:] @ to_prior
         to_frame[order[rank:]] = unseen
         to_frame[order[:rank]] -= inverse @ (upper[:, rank:] @ unseen)
     to_weights = raw_weights(to_prior, standard)
     return _in_range(Design((turn.T @ q.T).T, to_weights, to_prior, to_frame, frame, standard))
+
+
+def _graded(seen: Array, lead: int, frame: Frame) -> tuple[Array, Array, float]:
+    """An orthogonal U and weights W with seen·W = [U, 0], and how much cancels in that product."""
+    rank, terms = seen.shape
+    weights = np.eye(terms)
+    if not rank:
+        return np.zeros((0, 0)), weights, 0.0
+    if not np.isfinite(seen).all():
+        raise OverflowError
+    turn, triangle, ranking = graded_qr(seen, lead, 0.0 if frame.rank else 1e-12)
+    if len(triangle) < rank:
+        return np.eye(rank), weights * np.nan, math.inf
+    weights[:rank] = triangle
+    weights[ranking] = np.linalg.inv(weights)
+    return turn, weights, float((np.abs(seen) @ np.abs(weights[:, :rank])).max())
+
+
+def _graded_exactly(
+    frame: NewtonFrame, intercept: bool, free_constant: bool, standard: tuple[Array, Array] | None
+) -> tuple[Array, Array]:
+    """Graded curves, each as a column of frame weights and of the prior's weights."""
+    if standard is None:
+        curves, weights = frame.graded(np.ones(frame.columns.shape[1]), int(free_constant))
+        return curves, weights.copy()
+    curves, weights = frame.graded(standard[1], int(intercept))
+    curves, weights = curves.copy(), weights * standard[1][:, None]
+    if intercept:
+        weights[0, 1:] = 0.0
+        curves[0, 1:] = -frame.columns.mean(axis=0)[1:] @ curves[1:, 1:]
+    return curves, weights
 
 
 def _in_range(design: Design) -> Design:

@@ -11,10 +11,12 @@ from collections.abc import Callable
 import numpy as np
 
 from core.checks import Array, Indices
+from core.elimination import eliminate
 
 EPSILON = 2.0**-52
 # A column of size 1 that other columns match to within this is a combination of them.
 DEPENDENT = 1e-13
+MOST_EXACT_DEGREE = 60
 
 
 class Frame(ABC):
@@ -116,6 +118,23 @@ class NewtonFrame(Frame):
 
     def to_raw(self) -> Array:
         return self.to_powers(0.0, 1.0)[self._first :]
+
+    def needs_exact_powers(self, cancellation: float) -> bool:
+        """Whether `from_raw` is too coarse for a factorisation in which this much cancels.
+
+        Points within a factor of two of each other are safe regardless: their cancellation is all
+        between rows of very different size, which pivoting keeps apart.
+        """
+        if cancellation < 1e9 or len(self._nodes) > MOST_EXACT_DEGREE:
+            return False
+        nodes = self._nodes[self._first :] * np.sign(self._nodes[-1])
+        return not (2 * nodes.min() > nodes.max() and cancellation < math.inf)
+
+    def graded(self, deviations: Array, lead: int) -> tuple[Array, Array]:
+        """`eliminate` for the powers divided by `deviations`. The arrays must not be changed."""
+        nodes, steps = tuple(self._nodes.tolist()), tuple(self._steps.tolist())
+        bits = tuple((-np.frexp(deviations)[1]).tolist())
+        return eliminate(nodes, steps, bits, self.rank or 0, lead)
 
     def to_powers(self, centre: float, width: float) -> Array:
         """Each column's weights on the powers 0, 1, … of (x − centre)/width."""

@@ -1,5 +1,6 @@
 """`fit`: the MLE or MAP of y = wᵀφ(x) + σ·ε, for any basis, noise model and prior."""
 
+import math
 from dataclasses import replace
 
 import numpy as np
@@ -12,6 +13,7 @@ from core.design import build_design, raw_weights
 from core.frames import EPSILON
 from core.noise import GaussianNoise, HeavyTailed, Noise, PowerNoise
 from core.priors import PowerPrior, Prior
+from core.refine import refined
 from core.result import Fit
 from core.solvers import dispatch, ties
 from core.solvers.problem import NONE, Hint, Problem, Solution
@@ -155,6 +157,8 @@ class _Model:
             lambda: np.lexsort((*checks.table(self.x).T, self.y)),
         )
         best, *others = (self._fit_of(solution) for solution in answer.maxima)
+        if warm_start is None:
+            best = self._refined(best)
         top = answer.maxima[0]
         steps = tuple(self._whole(u) - self._whole(top.u) for u in answer.tied)
         points, terms, rank = len(self.y), len(best.weights), self.design.rank
@@ -178,6 +182,19 @@ class _Model:
         if not found:
             return best
         return replace(best, notes=tuple(found), alternatives=tuple(others), tie_steps=steps)
+
+    def _refined(self, best: Fit) -> Fit:
+        """Ordinary least squares with a unique answer gets the last digits of its weights."""
+        ordinary = isinstance(self.noise, GaussianNoise) and self.per_point is None
+        if self.prior or not ordinary or self.design.rank < len(best.weights):
+            return best
+        size = math.sqrt(self.problem.y @ self.problem.y)
+        x, to_weights = checks.table(self.x), self.design.to_weights
+        weights = refined(best.weights, to_weights, size, self.basis, x, self.y)
+        if weights is best.weights:
+            return best
+        prior_weights = best.prior_weights if self.standardize else weights
+        return replace(best, weights=weights, prior_weights=prior_weights)
 
     def _whole(self, u: Array) -> Array:
         """With the null coordinates that the solver was spared."""

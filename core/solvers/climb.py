@@ -1,17 +1,19 @@
 """From one start to the nearest maximum of a heavy-tailed posterior, by Newton's method."""
 
 import math
-from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
-from core.checks import Array
+from core.checks import Array, Indices
 from core.solvers import kinks
 from core.solvers.problem import Problem, Solution
 
 # Shares of the reweighted least-squares curvature to mix in until the Hessian is positive.
-DAMPINGS = (0.0, 0.03, 0.15, 0.5, 1.0)
+DAMPINGS = (0.0, 0.01, 0.05, 0.2, 0.5, 1.0)
 MAX_STEPS = 200
+# The most that one step may change log σ.
+SCALE_STEP = 2.0
 
 
 def smallest_scale(problem: Problem) -> float:
@@ -19,116 +21,136 @@ def smallest_scale(problem: Problem) -> float:
     return 8 * problem.rounding or 1e-100
 
 
+class _Point(NamedTuple):
+    v: Array
+    value: float
+    #: Residuals over σ, and penalised weights over γ.
+    z: Array
+    w: Array
+    log_scale: float
+
+
+class _Step(NamedTuple):
+    change: Array
+    promised: float
+    pinned: Indices
+    damping: float
+
+
 def climb(
     problem: Problem, df: float, start: Solution, estimate: bool, tolerance: float = 1e-13
 ) -> Solution | None:
-    """The maximum; one with scale 0 if σ collapses; or None at a saddle.
-
-    The variables are the balanced weights and, last, t = log(σ/σ₀) if σ is estimated.
-    """
-    data, y, rows, centre, stretch = problem.balance(start.scale, start.scale)
-    points, size = data.shape
-    sharp = problem.power == 1 and len(rows) > 0
-    v, pinned = start.u / stretch, start.pinned
-    if estimate:
-        v, rows = np.append(v, 0.0), np.concatenate((rows, np.zeros((len(rows), 1))), axis=1)
-    prior_curvature = 0.0 if sharp else rows.T @ rows
-    lowest = math.log(smallest_scale(problem) / start.scale) if estimate else -math.inf
-
-    def evaluate(v: Array) -> tuple[float, Array, Array]:
-        t = float(v[-1]) if estimate else 0.0
-        z, w = (y - data @ v[:size]) * math.exp(-t), rows @ v - centre
-        penalty = np.abs(w).sum() if sharp else w @ w / 2
-        return float((df + 1) / 2 * np.log1p(z * z / df).sum() + points * t + penalty), z, w
-
-    value, z, w = evaluate(v)
-    converged, damping = False, 0.0
+    """The maximum; a solution with scale 0 if σ collapses; or None at a saddle."""
+    surface = _Surface(problem, df, start.scale, estimate)
+    points, size = surface.data.shape
+    v, pinned = start.u / surface.stretch, start.pinned
+    here = surface.at(np.append(v, 0.0) if estimate else v)
+    lowest = math.log(smallest_scale(problem) / start.scale)
+    converged, sinking = False, 0
     for _ in range(MAX_STEPS):
-        if estimate and v[-1] < lowest:
-            return Solution(v[:size] * stretch, 0.0)
-        gradient, newton, safe = _derivatives(data, z, df, float(v[-1]) if estimate else None)
-        if not sharp:
-            gradient += w @ rows
-        # Holding the pinned weights stiffly changes no step that leaves them pinned.
-        stiff = rows[pinned].T @ rows[pinned] * (1 + np.abs(gradient).max()) if sharp else 0.0
-        for damping in DAMPINGS:
-            hessian = (
-                newton + prior_curvature
-                if not damping
-                else ((1 - damping) * newton + damping * safe() + prior_curvature)
-            )
-            sizes = np.sqrt(np.maximum(np.abs(hessian.diagonal()), 1.0 if sharp else 1e-300))
-            outer = sizes * sizes[:, None]
-            hessian = hessian / outer
-            hessian.flat[:: len(v) + 1] += 1e-13
-            if _positive(hessian):
-                break
-            if sharp and _positive(hessian := hessian + 10 * stiff / outer):
-                break
-        if sharp:
-            model = kinks.Quadratic(hessian, -gradient / sizes)
-            found = kinks.minimize(rows / sizes, -w, model, np.zeros(len(v)), pinned)
-            step, held = found.v / sizes, found.held
-            promised = float(np.abs(w).sum() - np.abs(w + rows @ step).sum() - gradient @ step)
-        else:
-            step, held = np.linalg.solve(hessian, -gradient / sizes) / sizes, pinned
-            promised = -float(gradient @ step)
-        longest = 2 / max(abs(float(step[-1])), 1e-9) if estimate else 1e9
+        if estimate and (here.log_scale < lowest or sinking == 3):
+            return Solution(here.v[:size] * surface.stretch, 0.0)
+        step = surface.step(here, pinned)
+        longest = SCALE_STEP / max(abs(float(step.change[-1])), 1e-9) if estimate else 1e9
         fraction = min(1.0, longest)
-        trial = evaluate(v + fraction * step)
-        # Rounding in y limits how well the objective is known.
-        blur = 1e-14 * abs(value) + problem.rounding / start.scale * (
-            math.exp(-v[-1]) if estimate else 1.0
-        )
-        if promised <= tolerance * points + blur and fraction == 1:
-            if trial[0] <= value + tolerance * points + blur:
-                v, pinned = v + step, held
+        trial = surface.at(here.v + fraction * step.change)
+        # Rounding in y, and in the prior's mean, limits how well the objective is known.
+        blur = 1e-14 * abs(here.value) + problem.rounding / start.scale / math.exp(here.log_scale)
+        blur += 1e-15 * float(np.abs(surface.centre) @ (1 + np.abs(here.w)) ** (problem.power - 1))
+        if step.promised <= tolerance * points + blur and fraction == 1:
+            if trial.value <= here.value + tolerance * points + blur:
+                here, pinned = trial, step.pinned
             converged = True
             break
-        while trial[0] > value - 1e-4 * fraction * promised and fraction > 1e-9:
+        while not trial.value <= here.value - 1e-4 * fraction * step.promised and fraction > 1e-15:
             fraction /= 3
-            trial = evaluate(v + fraction * step)
-        while damping and 1 <= fraction <= longest / 2:
-            longer = evaluate(v + 2 * fraction * step)
-            if longer[0] >= trial[0]:
+            trial = surface.at(here.v + fraction * step.change)
+        while step.damping and 1 <= fraction <= longest / 2:
+            longer = surface.at(here.v + 2 * fraction * step.change)
+            if not longer.value < trial.value:
                 break
             fraction, trial = 2 * fraction, longer
-        if trial[0] >= value:
-            converged = promised <= 1e-8 * points + 100 * blur
+        if not trial.value < here.value:
+            converged = step.promised <= 1e-8 * points + 100 * blur
             break
-        pinned = held if fraction == 1 else held[np.isin(held, pinned)]
-        v, (value, z, w) = v + fraction * step, trial
-    if converged and damping > DAMPINGS[1]:
+        kept = step.pinned[:, None] == pinned
+        pinned = step.pinned if fraction == 1 else step.pinned[kept.any(axis=1)]
+        falling = trial.log_scale < here.log_scale - 0.3
+        sinking = sinking + 1 if falling and surface.interpolates(trial) else 0
+        here = trial
+    if converged and step.damping > DAMPINGS[1]:
         return None
-    scale = start.scale * math.exp(v[-1]) if estimate else start.scale
-    return replace(start, u=v[:size] * stretch, scale=scale, pinned=pinned, converged=converged)
+    u, scale = here.v[:size] * surface.stretch, start.scale * math.exp(here.log_scale)
+    return Solution(u, scale, pinned=pinned, converged=converged)
 
 
-def _derivatives(data: Array, z: Array, df: float, t: float | None):  # type: ignore[no-untyped-def]
-    """The loss's gradient and Hessian, and a function for a curvature that is always positive."""
-    share = 1 / (df + z * z)
-    weights = (df + 1) * share
-    pulls, bends = weights * z, weights * (2 * df * share - 1)
-    shrink = 1.0 if t is None else math.exp(-t)
-    gradient = -shrink * (pulls @ data)
-    newton = (data.T * (shrink**2 * bends)) @ data
-    if t is not None:
-        mixed = bends * z + pulls
-        gradient = np.append(gradient, len(z) - pulls @ z)
-        newton = _bordered(newton, shrink * (mixed @ data), float(mixed @ z))
+class _Surface:
+    """The objective in balanced weights and, last, log(σ/σ₀) if σ is estimated."""
 
-    def safe() -> Array:
-        curvature = (data.T * (shrink**2 * weights)) @ data
-        return curvature if t is None else _bordered(curvature, 0.0, 2.0 * len(z))
+    def __init__(self, problem: Problem, df: float, scale: float, estimate: bool):
+        self.data, self.y, rows, self.centre, self.stretch = problem.balance(scale, scale)
+        self.rows = np.concatenate((rows, np.zeros((len(rows), 1))), axis=1) if estimate else rows
+        self.df, self.estimate = df, estimate
+        self.free_passes = len(self.y) if problem.exact else problem.q.shape[1]
+        self.sharp = problem.power == 1 and len(rows) > 0
+        self.prior_curvature = 0.0 if self.sharp else self.rows.T @ self.rows
 
-    return gradient, newton, safe
+    def at(self, v: Array) -> _Point:
+        t = float(v[-1]) if self.estimate else 0.0
+        z = (self.y - self.data @ v[: self.data.shape[1]]) * math.exp(-t)
+        w = self.rows @ v - self.centre
+        loss = (self.df + 1) / 2 * np.log1p(z * z / self.df).sum() + len(z) * t
+        return _Point(v, float(loss + (np.abs(w).sum() if self.sharp else w @ w / 2)), z, w, t)
 
+    def interpolates(self, point: _Point) -> bool:
+        """Whether the curve all but passes through enough points for σ to fall for ever."""
+        near = min(int((np.abs(point.z) < 0.03 * math.sqrt(self.df)).sum()), self.free_passes)
+        return near * (self.df + 1) > len(self.y) * self.df
 
-def _bordered(matrix: Array, edge: Array | float, corner: float) -> Array:
-    result = np.empty((len(matrix) + 1, len(matrix) + 1))
-    result[:-1, :-1], result[-1, -1] = matrix, corner
-    result[:-1, -1] = result[-1, :-1] = edge
-    return result
+    def step(self, point: _Point, pinned: Indices) -> _Step:
+        z, w, df, rows = point.z, point.w, self.df, self.rows
+        share, shrink = 1 / (df + z * z), math.exp(-point.log_scale)
+        weights = (df + 1) * share
+        pulls, bends = weights * z, weights * (2 * df * share - 1)
+        gradient, edge, corner = -shrink * (pulls @ self.data), np.zeros(0), 0.0
+        if self.estimate:
+            mixed, slope = bends * z + pulls, len(z) - float(pulls @ z)
+            gradient, edge = np.append(gradient, slope), shrink * (mixed @ self.data)
+            corner = max(float(mixed @ z), abs(slope) / SCALE_STEP, 1e-12)
+        if not self.sharp:
+            gradient += w @ rows
+        newton = self._curvature(shrink**2 * bends, edge, corner)
+        for damping in DAMPINGS:
+            if damping == DAMPINGS[1]:
+                safe = self._curvature(shrink**2 * weights, 0 * edge, 2.0 * len(z))
+            hessian = (1 - damping) * newton + damping * safe if damping else newton
+            sizes = np.sqrt(np.maximum(np.abs(hessian.diagonal()), 1.0 if self.sharp else 1e-200))
+            hessian = hessian / sizes / sizes[:, None]
+            hessian.flat[:: len(sizes) + 1] += 1e-13
+            if _positive(hessian):
+                break
+            if len(pinned):
+                # Stiffening the pinned weights changes no step that leaves them pinned.
+                held = rows[pinned] / sizes
+                held /= np.abs(held).max(axis=1, keepdims=True)
+                if _positive(hessian := hessian + 10 * held.T @ held):
+                    break
+        if not self.sharp:
+            change = np.linalg.solve(hessian, -gradient / sizes) / sizes
+            return _Step(change, -float(gradient @ change), pinned, damping)
+        model = kinks.Quadratic(hessian, -gradient / sizes)
+        found = kinks.minimize(rows / sizes, -w, model, np.zeros(len(sizes)), pinned)
+        change = found.v / sizes
+        promised = float(np.abs(w).sum() - np.abs(w + rows @ change).sum() - gradient @ change)
+        return _Step(change, promised, found.held, damping)
+
+    def _curvature(self, weights: Array, edge: Array, corner: float) -> Array:
+        matrix = (self.data.T * weights) @ self.data
+        if self.estimate:
+            inner, matrix = matrix, np.full((len(edge) + 1, len(edge) + 1), corner)
+            matrix[:-1, :-1] = inner
+            matrix[:-1, -1] = matrix[-1, :-1] = edge
+        return np.asarray(matrix + self.prior_curvature)
 
 
 def _positive(matrix: Array) -> bool:

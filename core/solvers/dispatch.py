@@ -25,7 +25,8 @@ def solve(
 ) -> Answer:
     """`scale` is σ, or None to estimate it. With a `hint`, only the nearest maximum is sought."""
     noise, rank = problem.noise, problem.q.shape[1]
-    if not problem.rows.size and problem.exact:
+    at_limit = hint is not None and scale is None and not hint.scale
+    if (at_limit or not problem.rows.size) and problem.exact:
         outcome = Outcome([], len(problem.y) if scale is None else 0)
     elif isinstance(noise, HeavyTailed):
         outcome = _heavy_tailed(problem, noise.df, scale, hint, order)
@@ -71,7 +72,11 @@ def _heavy_tailed(
 ) -> Outcome:
     if not problem.rows.shape[1] and scale:
         return Outcome([Solution(np.zeros(0), scale)])
-    if hint and (scale or hint.scale):
+    if hint and not (scale or hint.scale):
+        count, curve = search.most_on_one_curve(problem, df, [hint.nearest(problem)])
+        if count * (df + 1) >= len(problem.y) * df:
+            return Outcome([Solution(curve, 0.0)], count)
+    elif hint:
         start = hint.solution(problem, scale or hint.scale, 2.0)
         top = climb(problem, df, start, scale is None, tolerance=1e-7)
         if top and top.scale and top.converged:

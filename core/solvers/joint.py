@@ -63,6 +63,7 @@ def modes(problem: Problem, power: float) -> Outcome:
             pending += [(low, middle), (middle, high)]
         elif low.to >= low.at and high.to < high.at:
             found.append(_close_in(probe, low, high, 1e-12))
+    found = [mode for mode in found if mode.scale > problem.rounding]
     if not found and not collapse:
         found = [top.solution]
     return Outcome(sorted(found, key=problem.objective), collapse)
@@ -83,7 +84,7 @@ def _close_in(
     """The secant method for g(σ) = σ, kept inside the bracket."""
     before, last = low, high
     for _ in range(60):
-        left, right = low.to, high.to
+        left, right = max(low.at, low.to), high.to
         guess = _secant(before, last)
         if not left <= guess <= right:
             guess = (left + right) / 2

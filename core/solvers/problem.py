@@ -114,6 +114,12 @@ class Hint(NamedTuple):
     touching: Indices
     pinned: Indices
 
+    def nearest(self, problem: Problem) -> Array:
+        """The coordinates of the earlier curve, whatever the prior thinks of them."""
+        u = np.zeros(problem.rows.shape[1])
+        u[: problem.q.shape[1]] = (problem.y - self.residuals) @ problem.q
+        return u
+
     def solution(self, problem: Problem, scale: float, loss_power: float) -> Solution:
         """The nearest thing to the earlier fit in this problem's coordinates."""
         unit = problem.size or scale

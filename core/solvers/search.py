@@ -63,7 +63,7 @@ def maxima(problem: Problem, df: float, scale: float | None, order: Indices) -> 
     if not estimate:
         return Outcome(found or [replace(start, converged=False)])
     suspects = [top.u for top in limits + found] + list(explorer.suspects * explorer.stretch)
-    count, curve = _most_on_one_curve(problem, df, suspects)
+    count, curve = most_on_one_curve(problem, df, suspects)
     if count * (df + 1) > points * df or not found:
         return Outcome(found or [Solution(curve, 0.0)], count)
     return Outcome(found)
@@ -75,7 +75,7 @@ def _same(problem: Problem, one: Solution, other: Solution) -> bool:
     return bool(near) and abs(math.log(one.scale / other.scale)) < 1e-2
 
 
-def _most_on_one_curve(problem: Problem, df: float, suspects: list[Array]) -> tuple[int, Array]:
+def most_on_one_curve(problem: Problem, df: float, suspects: list[Array]) -> tuple[int, Array]:
     """Near each suspect, look for a curve through enough points to make σ collapse."""
     points, rank = problem.q.shape
     needed = min(max(math.floor(points * df / (df + 1)) + 1, rank), points)
