@@ -83,6 +83,11 @@ def _exponents(degree: int, inputs: int) -> Indices:
     return exponents
 
 
+@lru_cache(maxsize=8)
+def _degrees(degree: int, inputs: int) -> Indices:
+    return np.asarray(_exponents(degree, inputs).sum(axis=1))
+
+
 @dataclass(frozen=True)
 class Polynomial(Basis):
     """Every product of the inputs up to total degree Q. With m inputs there are C(Q + m, Q)."""
@@ -114,7 +119,9 @@ class Polynomial(Basis):
     def frame(self, x: Array) -> Frame:
         if x.shape[1] == 1:
             return NewtonFrame(x, self.degree, self.intercept)
-        return CentredFrame(x, self.exponents(x.shape[1]), self.intercept)
+        first = 0 if self.intercept else 1
+        exponents, degrees = _exponents(self.degree, x.shape[1]), _degrees(self.degree, x.shape[1])
+        return CentredFrame(x, exponents[first:], degrees[first:], self.intercept)
 
 
 @dataclass(frozen=True)

@@ -28,7 +28,8 @@ def numbers(name: str, values: ArrayLike) -> Array:
 
 def finite(name: str, values: ArrayLike) -> Array:
     array = numbers(name, values)
-    if array.size and not np.abs(array).max() <= LARGEST:
+    # One quick pass clears nearly every input, and a second looks at each number.
+    if not np.vdot(array, array) <= LARGEST**2 and not np.abs(array).max() <= LARGEST:
         position = np.argwhere(~(np.abs(np.atleast_1d(array)) <= LARGEST))[0]
         value = np.atleast_1d(array)[tuple(position)]
         cause = "NaN" if math.isnan(value) else "an infinity"

@@ -1,7 +1,7 @@
 """The design matrix in coordinates u that suit both the data and the prior."""
 
 import math
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -10,8 +10,7 @@ from core.factor import graded_qr, pivoted_qr, quick_qr
 from core.frames import DEPENDENT, Frame, NewtonFrame
 
 
-@dataclass(frozen=True, eq=False)
-class Design:
+class Design(NamedTuple):
     """A change of coordinates, weights = to_weights·u, that makes the design orthonormal.
 
     With A the raw design, each row divided by its σᵢ where those are given per point,
@@ -119,7 +118,7 @@ def build_design(
     to_frame = np.zeros((terms, terms))
     if rank == terms and not has_prior:
         to_frame[order] = inverse
-        to_weights = to_prior = frame.to_raw() @ to_frame
+        to_weights = to_prior = frame.to_raw().dot(to_frame)
         if from_prior is not None:
             to_prior = to_weights * deviations[:, None]
             if intercept:
@@ -157,7 +156,7 @@ def _graded(seen: Array, lead: int, frame: Frame) -> tuple[Array, Array, float]:
         return np.eye(rank), weights * np.nan, math.inf
     weights[:rank] = triangle
     weights[ranking] = np.linalg.inv(weights)
-    return turn, weights, float((np.abs(seen) @ np.abs(weights[:, :rank])).max())
+    return turn, weights, float((np.abs(seen) @ np.abs(weights)).max())
 
 
 def _graded_exactly(
@@ -176,6 +175,7 @@ def _graded_exactly(
 
 
 def _in_range(design: Design) -> Design:
-    if not math.isfinite(design.to_weights.sum() + design.to_frame.sum()):
+    # An infinity or a NaN in either survives in this sum.
+    if not math.isfinite(np.vdot(design.to_weights, design.to_frame)):
         raise OverflowError
     return design

@@ -10,15 +10,16 @@ EASY = 100.0
 
 def quick_qr(columns: Array) -> tuple[Array, Array, Array] | None:
     """Q, R and R⁻¹ from the Cholesky factor of the Gram matrix, or None if that is unsafe."""
-    gram = columns.T @ columns
+    gram = columns.T.dot(columns)
     try:
         upper = np.linalg.cholesky(gram).T
     except np.linalg.LinAlgError:
         return None
     inverse = np.asarray(np.linalg.inv(upper), float)
-    if not np.abs(inverse.T * np.sqrt(gram.diagonal())).max() < EASY:
+    scaled = inverse.T * np.sqrt(gram.diagonal())
+    if not np.vdot(scaled, scaled) < EASY**2 + len(gram):
         return None
-    return (inverse.T @ columns.T).T, upper, inverse
+    return inverse.T.dot(columns.T).T, upper, inverse
 
 
 def pivoted_qr(

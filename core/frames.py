@@ -153,20 +153,19 @@ class CentredFrame(Frame):
     Without a constant term a shift would change the model, so the inputs are only scaled.
     """
 
-    def __init__(self, x: Array, exponents: Indices, intercept: bool):
+    def __init__(self, x: Array, exponents: Indices, tiers: Indices, intercept: bool):
         inputs = np.ascontiguousarray(x.T)
-        low, high = inputs.min(axis=1), inputs.max(axis=1)
-        self._exponents = exponents
-        self._centres = (low + high) / 2 if intercept else np.zeros(len(low))
-        self._widths = np.maximum(high - self._centres, self._centres - low)
-        size = np.abs(self._centres)
-        flat = self._widths <= 4 * EPSILON * size
-        if flat.any():
-            self._widths[flat] = np.where(size > 0, size, 1.0)[flat]
-        self.tiers = exponents.sum(axis=1)
+        ranges = []
+        for low, high in zip(inputs.min(1).tolist(), inputs.max(1).tolist(), strict=True):
+            centre = (low + high) / 2 if intercept else 0.0
+            width, rounding = max(high - centre, centre - low), 4 * EPSILON * abs(centre)
+            width = width if width > rounding + 1e-150 else abs(centre) or 1.0
+            # An input's own rounding grows by centre/width when it is moved.
+            ranges.append((centre, width, rounding / width))
+        self._centres, self._widths, roundings = np.array(ranges).T
+        self._exponents, self.tiers = exponents, tiers
         self.columns = self.at(inputs.T)
-        # An input's own rounding grows by centre/width when it is moved.
-        self.floor = DEPENDENT + exponents @ (4 * EPSILON * size / self._widths)
+        self.floor = DEPENDENT + exponents.dot(roundings)
 
     def at(self, x: Array) -> Array:
         return monomials((x - self._centres) / self._widths, self._exponents)
@@ -181,10 +180,10 @@ class CentredFrame(Frame):
         """Each monomial of shift + stretch·t in monomials of t, by the binomial theorem."""
         terms, degree = len(self._exponents), int(self.tiers[-1])
         if degree == 1:
-            if terms == len(shift):
-                return np.diag(stretch)
-            matrix = np.diag(np.concatenate(([1.0], stretch)))
-            matrix[0, 1:] = shift
+            matrix, constant = np.zeros((terms, terms)), terms - len(shift)
+            if constant:
+                matrix[0, 0], matrix[0, 1:] = 1.0, shift
+            matrix.ravel()[constant * (terms + 1) :: terms + 1] = stretch
             return matrix
         powers = np.arange(degree + 1)
         choose = np.array([[float(math.comb(k, j)) for k in powers] for j in powers])
@@ -197,8 +196,9 @@ class CentredFrame(Frame):
 
 def monomials(x: Array, exponents: Indices) -> Array:
     """One column for each row of exponents, which come by rising degree."""
-    rows = np.ones((len(exponents), len(x)))
-    if exponents[-1].sum() == 1:
+    rows = np.empty((len(exponents), len(x)))
+    rows.fill(1.0)
+    if exponents[-1, -1] == 1:
         rows[-x.shape[1] :] = x.T
         return rows.T
     for values, used in zip(x.T, exponents.T, strict=True):

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from core import checks, notes
 from core.bases import Basis, Polynomial
-from core.checks import Array
+from core.checks import Array, Indices
 from core.design import build_design, raw_weights
 from core.frames import EPSILON
 from core.noise import GaussianNoise, HeavyTailed, Noise, PowerNoise
@@ -17,6 +17,7 @@ from core.refine import refined
 from core.result import Fit
 from core.solvers import dispatch, ties
 from core.solvers.problem import NONE, Hint, Problem, Solution
+from core.solvers.scatter import scatter
 
 # Residuals within this many roundings of the largest y are zero.
 ROUNDINGS = 32
@@ -103,6 +104,16 @@ def _checked(
     return checks.finite("x", x).copy(), checks.finite("y", y).copy()
 
 
+def _range_and_middle(y: Array) -> list[float]:
+    places = [0, len(y) // 2, len(y) - 1]
+    ordered = y.copy()
+    if len(y) < 2_000:
+        ordered.sort()
+    else:
+        ordered.partition(places)
+    return [float(ordered[place]) for place in places]
+
+
 class _Model:
     """Turns the arguments of `fit` into a solver's problem, and its solutions into fits."""
 
@@ -122,7 +133,8 @@ class _Model:
             has_prior=prior is not None,
         )
         # A free constant absorbs any level of y, so take a middle value out exactly, first.
-        self.level = float(np.partition(y, len(y) // 2)[len(y) // 2]) if self.free else 0.0
+        low, middle, high = _range_and_middle(y)
+        self.level = middle if self.free else 0.0
         rows, rank = design.to_prior[self.free :], design.rank
         self.mean = centre = self._prior_mean(len(rows))
         self.null = None
@@ -132,7 +144,15 @@ class _Model:
         if prior is None:
             rows, centre = rows[:0], centre[:0]
         power, gamma = (prior.power, prior.scale) if prior else (2.0, 1.0)
-        rounding = ROUNDINGS * EPSILON * float(np.abs(self._whitened(y)).max())
+        rounding = (
+            ROUNDINGS
+            * EPSILON
+            * (
+                max(-low, high)
+                if self.per_point is None
+                else float(np.abs(self._whitened(y)).max())
+            )
+        )
         target = self._whitened(y - self.level)
         self.problem = Problem(design.q, target, noise, rows, centre, power, gamma, rounding)
 
@@ -145,17 +165,12 @@ class _Model:
             raise ValueError(
                 f"the prior mean has length {len(mean)}, but {count} weights are penalised"
             )
-        return np.full(count, mean)
+        return np.full(count, mean, float) if mean else np.zeros(count)
 
     def fit(self, warm_start: Fit | None) -> Fit:
         known = self.noise.scale
         scale = known if known is None or isinstance(known, float) else 1.0
-        answer = dispatch.solve(
-            self.problem,
-            scale,
-            self._hint(warm_start),
-            lambda: np.lexsort((*checks.table(self.x).T, self.y)),
-        )
+        answer = dispatch.solve(self.problem, scale, self._hint(warm_start), self._order)
         best, *others = (self._fit_of(solution) for solution in answer.maxima)
         if warm_start is None:
             best = self._refined(best)
@@ -183,12 +198,19 @@ class _Model:
             return best
         return replace(best, notes=tuple(found), alternatives=tuple(others), tie_steps=steps)
 
+    def _order(self) -> Indices:
+        """An order of the points that depends on neither their rows nor their units."""
+        values = np.column_stack((self.x, self.y))
+        values -= values.min(axis=0)
+        mix = (1 + scatter(1, values.shape[1])[0]) / np.maximum(values.max(axis=0), 1e-300)
+        return np.asarray((values * mix).sum(axis=1).argsort())
+
     def _refined(self, best: Fit) -> Fit:
         """Ordinary least squares with a unique answer gets the last digits of its weights."""
         ordinary = isinstance(self.noise, GaussianNoise) and self.per_point is None
         if self.prior or not ordinary or self.design.rank < len(best.weights):
             return best
-        size = math.sqrt(self.problem.y @ self.problem.y)
+        size = math.sqrt(self.problem.y.dot(self.problem.y))
         x, to_weights = checks.table(self.x), self.design.to_weights
         weights = refined(best.weights, to_weights, size, self.basis, x, self.y)
         if weights is best.weights:
@@ -203,10 +225,11 @@ class _Model:
     def _fit_of(self, solution: Solution) -> Fit:
         design, u = self.design, self._whole(solution.u).copy()
         residuals = self.problem.residuals(solution.u)
-        residuals[solution.touching] = 0.0
+        if len(solution.touching):
+            residuals[solution.touching] = 0.0
         if not solution.scale:
             residuals[np.abs(residuals) <= 4 * self.problem.rounding] = 0.0
-        frame_weights, prior_weights = design.to_frame @ u, design.to_prior @ u
+        frame_weights, prior_weights = design.to_frame.dot(u), design.to_prior.dot(u)
         penalized = np.zeros(len(u), bool)
         if self.prior:
             penalized[self.free :] = True
@@ -225,7 +248,7 @@ class _Model:
             weights[0] += self.level
         if self.free:
             u[0] += self.level / design.to_frame[0, 0]
-        if not np.isfinite(weights).all():
+        if not math.isfinite(sum(weights.tolist())):
             raise OverflowError
         return Fit(
             weights=weights,

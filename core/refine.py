@@ -27,7 +27,7 @@ def refined(
 ) -> Array:
     """`to_weights` is the T of an orthonormal A·T; `size` is the length of the y fitted."""
     errors = EPSILON * size * np.abs(to_weights).sum(axis=1)
-    if (errors <= GOOD_ENOUGH * np.abs(weights)).all():
+    if max((errors - GOOD_ENOUGH * np.abs(weights)).tolist()) <= 0:
         return weights
     parts: list[Array] = []
     step = max(CELLS_AT_A_TIME // len(weights), 1)

@@ -16,11 +16,6 @@ MAX_STEPS = 200
 SCALE_STEP = 2.0
 
 
-def smallest_scale(problem: Problem) -> float:
-    """An estimate of σ that falls below this is on its way to 0."""
-    return 8 * problem.rounding or 1e-100
-
-
 class _Point(NamedTuple):
     v: Array
     value: float
@@ -45,10 +40,10 @@ def climb(
     points, size = surface.data.shape
     v, pinned = start.u / surface.stretch, start.pinned
     here = surface.at(np.append(v, 0.0) if estimate else v)
-    lowest = math.log(smallest_scale(problem) / start.scale)
-    converged, sinking = False, 0
+    lowest = math.log(problem.smallest_scale / start.scale)
+    converged, sinking = False, 2 * surface.interpolates(here)
     for _ in range(MAX_STEPS):
-        if estimate and (here.log_scale < lowest or sinking == 3):
+        if estimate and (here.log_scale < lowest or sinking == 2):
             return Solution(here.v[:size] * surface.stretch, 0.0)
         step = surface.step(here, pinned)
         longest = SCALE_STEP / max(abs(float(step.change[-1])), 1e-9) if estimate else 1e9
@@ -75,7 +70,7 @@ def climb(
             break
         kept = step.pinned[:, None] == pinned
         pinned = step.pinned if fraction == 1 else step.pinned[kept.any(axis=1)]
-        falling = trial.log_scale < here.log_scale - 0.3
+        falling = trial.log_scale < here.log_scale
         sinking = sinking + 1 if falling and surface.interpolates(trial) else 0
         here = trial
     if converged and step.damping > DAMPINGS[1]:

@@ -7,12 +7,20 @@ from core.solvers import kinks
 from core.solvers.kinks import Quadratic
 from core.solvers.problem import NONE, Problem, Solution
 
+# Columns whose sizes are within this factor lose few digits in the quick lasso.
+SIMILAR = 300.0
+
 
 def solve(problem: Problem, power: float, scale: float, start: Solution | None = None) -> Solution:
     """`power` is that of the loss, |z|^power/power."""
     if not problem.rows.size and (power == 2 or problem.exact or not problem.q.size):
         return Solution(problem.least_squares[0], scale)
-    unit = problem.size or scale
+    if power == 2 and problem.power == 1 and (quick := _easy_lasso(problem, scale, start)):
+        return quick
+    # A prior mean can hold the curve much farther from the points than the size of y.
+    unit = max(problem.size, scale) if problem.centre.any() else problem.size or scale
+    if power == 2:
+        problem = problem.compressed
     data, y, rows, centre, stretch = problem.balance(scale, unit, power)
     if power == problem.power == 2:
         return Solution(_ridge(data, y, rows, centre) * stretch, scale)
@@ -34,11 +42,46 @@ def solve(problem: Problem, power: float, scale: float, start: Solution | None =
     return Solution(found.v * stretch, scale, touching, pinned, found.converged)
 
 
+def _easy_lasso(problem: Problem, scale: float, start: Solution | None) -> Solution | None:
+    """Guess which weights are zero, solve, and correct the whole guess at once, until it stands.
+
+    The answer is least squares less rowsᵀ·pulls, where each pull is ±σ²/γ, or whatever smaller
+    amount holds its weight at zero. This needs similar columns, and may cycle: then it gives None.
+    """
+    rows, (u, _) = problem.rows, problem.least_squares
+    reach = problem.reach[-len(rows) :].tolist()
+    if len(u) < rows.shape[1] or max(reach) > SIMILAR * min(reach):
+        return None
+    limit, coupling = scale * scale / problem.gamma, rows.dot(rows.T)
+    unpulled, own = rows.dot(u) - problem.centre, coupling.diagonal()
+    wanted = unpulled / own
+    if start is not None:
+        wanted = np.copysign(limit, rows.dot(start.u) - problem.centre)
+        wanted[start.pinned] = 0.0
+    guess = b""
+    for _ in range(12):
+        loose = np.abs(wanted) >= limit
+        sides = np.sign(wanted) * loose + 0.0
+        if guess == (guess := sides.tobytes()):
+            break
+        pinned, pulls = (~loose).nonzero()[0], sides * limit
+        if len(pinned):
+            part = coupling[pinned]
+            pulls[pinned] = np.linalg.solve(part[:, pinned], unpulled[pinned] - part.dot(pulls))
+        wanted = pulls + loose * (unpulled - coupling.dot(pulls)) / own
+        # A weight that crossed zero stops there first.
+        wanted[wanted * sides < 0] = 0.0
+    else:
+        return None
+    return Solution(u - pulls.dot(rows), scale, pinned=pinned)
+
+
 def _ridge(data: Array, y: Array, rows: Array, centre: Array) -> Array:
     """(AᵀA + λI)w = Aᵀy, in coordinates where those equations are safe; refined once."""
-    inverse = np.linalg.inv(data.T @ data + rows.T @ rows)
-    v = inverse @ (y @ data + centre @ rows)
-    return np.asarray(v + inverse @ ((y - data @ v) @ data + (centre - rows @ v) @ rows))
+    matrix, goals = np.concatenate((data, rows)), np.concatenate((y, centre))
+    inverse = np.linalg.inv(matrix.T.dot(matrix))
+    v = inverse.dot(goals.dot(matrix))
+    return np.asarray(v + inverse.dot((goals - matrix.dot(v)).dot(matrix)))
 
 
 def _smoothed_newton(

@@ -57,7 +57,7 @@ def _convex(problem: Problem, power: float, scale: float | None, hint: Hint | No
         return Outcome([convex.solve(problem, power, scale, start)])
     if not problem.rows.size:
         best = convex.solve(problem, power, 1.0, start)
-        return Outcome([replace(best, scale=joint.best_scale(problem.residuals(best.u), power))])
+        return Outcome([best._replace(scale=joint.best_scale(problem.residuals(best.u), power))])
     if start and (mode := joint.nearest_mode(problem, power, start)):
         return Outcome([mode], len(problem.y) if problem.exact else 0)
     return joint.modes(problem, power)
@@ -70,8 +70,11 @@ def _heavy_tailed(
     hint: Hint | None,
     order: Callable[[], Indices],
 ) -> Outcome:
-    if not problem.rows.shape[1] and scale:
-        return Outcome([Solution(np.zeros(0), scale)])
+    if not problem.rows.shape[1]:
+        # Every term is 0 at every point. A term that nothing sees leaves σ alone to be found.
+        blind = replace(problem, rows=np.ones((1, 1)), centre=np.zeros(1), power=2.0, gamma=1.0)
+        outcome = _heavy_tailed(blind, df, scale, None, order)
+        return outcome._replace(maxima=[top._replace(u=np.zeros(0)) for top in outcome.maxima])
     if hint and not (scale or hint.scale):
         count, curve = search.most_on_one_curve(problem, df, [hint.nearest(problem)])
         if count * (df + 1) >= len(problem.y) * df:

@@ -7,7 +7,6 @@ g never falls, so a mode in [a, b] also lies in [g(a), g(b)], and bisection find
 
 import math
 from collections.abc import Callable
-from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -18,8 +17,6 @@ from core.solvers.problem import Outcome, Problem, Solution
 
 # Modes whose σ differ by less than this fraction are taken for one.
 RESOLUTION = 0.02
-# Where a curve passes through every point, modes are sought down to this fraction of y's size.
-SMALLEST_SCALE = 1e-11
 
 
 class _Probe(NamedTuple):
@@ -30,16 +27,18 @@ class _Probe(NamedTuple):
 
 def best_scale(residuals: Array, power: float) -> float:
     """The σ that maximises the likelihood of these residuals."""
-    total = residuals @ residuals if power == 2 else (np.abs(residuals) ** power).sum()
+    total = residuals.dot(residuals) if power == 2 else (np.abs(residuals) ** power).sum()
     return float((total / len(residuals)) ** (1 / power))
 
 
 def _prober(problem: Problem, power: float) -> Callable[[float, Solution | None], _Probe]:
+    floor = problem.smallest_scale * problem.exact
+
     def probe(at: float, start: Solution | None) -> _Probe:
         solution = convex.solve(problem, power, math.exp(at), start)
         scale = best_scale(problem.residuals(solution.u), power)
-        to = math.log(scale) if scale > problem.rounding else -math.inf
-        return _Probe(at, to, replace(solution, scale=scale))
+        to = math.log(scale) if scale > floor else -math.inf
+        return _Probe(at, to, solution._replace(scale=scale))
 
     return probe
 
@@ -48,9 +47,9 @@ def modes(problem: Problem, power: float) -> Outcome:
     points, probe = len(problem.y), _prober(problem, power)
     collapse = points if problem.exact else 0
     highest = best_scale(problem.residuals(prior_mode(problem)), power)
-    if highest <= problem.rounding:
+    lowest = problem.smallest_scale
+    if collapse and highest <= lowest:
         return Outcome([], points)
-    lowest = SMALLEST_SCALE * min(problem.size or highest, highest)
     if not collapse:
         lowest = best_scale(problem.least_squares[1], 2) * points ** (1 / 2 - 1 / power)
     top = probe(math.log(highest) + 1e-6, None)
@@ -63,7 +62,7 @@ def modes(problem: Problem, power: float) -> Outcome:
             pending += [(low, middle), (middle, high)]
         elif low.to >= low.at and high.to < high.at:
             found.append(_close_in(probe, low, high, 1e-12))
-    found = [mode for mode in found if mode.scale > problem.rounding]
+    found = [mode for mode in found if mode.scale > lowest or not collapse]
     if not found and not collapse:
         found = [top.solution]
     return Outcome(sorted(found, key=problem.objective), collapse)

@@ -112,13 +112,12 @@ class _Search:
         if not len(slots):
             self.strict = True
             return True
-        flat = FLAT * self.terms
-        if smooth:
-            flat += FLAT * float(np.abs(smooth.linear).max() + np.abs(self.v).max())
+        terms = self.terms + (float(np.abs(smooth.linear).max()) if smooth else 0.0)
         for _ in range(STEPS_BETWEEN_REFRESHES + len(slots)):
             directions = self.directions
-            gradient = -(signs @ rows)
+            gradient, flat = -(signs @ rows), FLAT * terms
             if smooth:
+                flat += FLAT / 100 * float((np.abs(smooth.hessian) @ np.abs(self.v)).max())
                 gradient += smooth.hessian @ self.v - smooth.linear
             slopes = gradient @ directions
             free = (slots < 0).nonzero()[0]

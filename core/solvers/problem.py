@@ -1,7 +1,7 @@
 """What every solver is given, and what it returns."""
 
 import math
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
@@ -23,14 +23,13 @@ class Balanced(NamedTuple):
     stretch: Array
 
 
-@dataclass(frozen=True, eq=False)
-class Solution:
+class Solution(NamedTuple):
     u: Array
     scale: float
     #: Points that an L1 loss holds exactly on the curve.
-    touching: Indices = field(default_factory=lambda: NONE)
+    touching: Indices = NONE
     #: Penalised weights that an L1 prior holds exactly at its mean.
-    pinned: Indices = field(default_factory=lambda: NONE)
+    pinned: Indices = NONE
     converged: bool = True
 
 
@@ -41,7 +40,7 @@ class Outcome(NamedTuple):
     collapse: int = 0
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class Problem:
     """Minimise Σ loss((y − q·u)/σ) + Σ |rows·u − centre|^power/(power·γ^power).
 
@@ -61,26 +60,42 @@ class Problem:
     @cached_property
     def least_squares(self) -> tuple[Array, Array]:
         """Its coordinates and residuals. The second pass removes q's own rounding."""
-        u = self.y @ self.q
-        u += (self.y - self.q @ u) @ self.q
-        return u, self.y - self.q @ u
+        u = self.y.dot(self.q)
+        u += (self.y - self.q.dot(u)).dot(self.q)
+        return u, self.y - self.q.dot(u)
 
     @cached_property
     def exact(self) -> bool:
         """Whether some curve passes through every point."""
-        points, rank = self.q.shape
-        return points == rank or bool(np.abs(self.least_squares[1]).max() <= self.rounding)
+        (points, rank), residuals = self.q.shape, self.least_squares[1]
+        if points > rank and abs(residuals[0]) > self.rounding:
+            return False
+        return points == rank or bool(np.abs(residuals).max() <= self.rounding)
 
     @cached_property
     def size(self) -> float:
         return float(np.abs(self.y).max())
 
     @cached_property
-    def _reach(self) -> Array:
+    def smallest_scale(self) -> float:
+        """An estimate of σ that falls below this is on its way to 0."""
+        return max(8 * self.rounding, 1e-9 * self.size * self.exact, 1e-100)
+
+    @cached_property
+    def compressed(self) -> "Problem":
+        """The same problem under a squared loss, with one point per coordinate."""
+        u = self.least_squares[0]
+        return Problem(
+            np.eye(len(u)), u, self.noise, self.rows, self.centre, self.power, self.gamma
+        )
+
+    @cached_property
+    def reach(self) -> Array:
+        """How strongly the prior sees each coordinate."""
         return np.asarray(np.abs(self.rows).max(axis=0, initial=0.0))
 
     def residuals(self, u: Array) -> Array:
-        return np.asarray(self.y - u[..., : self.q.shape[1]] @ self.q.T)
+        return np.asarray(self.y - self.q.dot(u[: self.q.shape[1]]))
 
     def penalty(self, u: Array, pinned: Indices = NONE) -> float:
         z = np.abs(self.rows @ u - self.centre) / self.gamma
@@ -97,7 +112,7 @@ class Problem:
         """The objective times (σ/unit)^loss_power, with residuals counted in `unit`s."""
         rank = self.q.shape[1]
         weight = (scale / unit) ** (loss_power / self.power) * unit / self.gamma
-        sizes = weight * self._reach
+        sizes = weight * self.reach
         sizes[:rank] = np.maximum(sizes[:rank], 1.0)
         data = np.zeros((len(sizes), len(self.y)))
         np.divide(self.q.T, sizes[:rank, None], out=data[:rank])

@@ -9,6 +9,9 @@ from core.noise import PowerNoise
 from core.solvers import convex, kinks
 from core.solvers.problem import NONE, Problem, Solution
 
+# A pull on the weights that decides a tie, and is too slight to do more.
+NOTICEABLE = 1e-6
+
 
 def smallest_null(rows: Array, centre: Array, rank: int) -> tuple[Array, Array]:
     """`base` and `slope`: the null coordinates base + slope·u minimise ‖rows·u − centre‖."""
@@ -40,8 +43,23 @@ def settle_null(problem: Problem, solution: Solution, check: bool) -> tuple[Solu
         alone = Problem(q, targets, PowerNoise(problem.power), null[:0], targets[:0])
         v, pinned = np.linalg.solve(upper, convex.solve(alone, problem.power, 1.0).u), NONE
     seen = solution.u[:rank]
-    settled = replace(solution, u=np.concatenate((seen, v)), pinned=pinned)
+    settled = solution._replace(u=np.concatenate((seen, v)), pinned=pinned)
     return settled, [np.concatenate((seen, corner * unit)) for corner in corners]
+
+
+def _amplified(problem: Problem, solution: Solution) -> tuple[Problem, Solution]:
+    """A prior too faint to register still decides a tie in an L1 loss, as a stronger one would."""
+    _, _, rows, centre, stretch = problem.balance(solution.scale, problem.size, 1.0)
+    pulls = np.abs(rows @ (solution.u / stretch) - centre) ** (problem.power - 1)
+    strength = float((pulls @ np.abs(rows[:, : problem.q.shape[1]])).max(initial=0.0))
+    if not 0 < strength < NOTICEABLE / 100:
+        return problem, solution
+    gamma = problem.gamma * (strength / NOTICEABLE) ** (1 / problem.power)
+    stronger = replace(problem, gamma=gamma)
+    found = convex.solve(stronger, 1.0, solution.scale, solution)
+    before, after = (np.abs(problem.residuals(s.u)).sum() for s in (solution, found))
+    tied = found.converged and after <= before * (1 + 1e-14) + problem.rounding
+    return (stronger, found) if tied else (problem, solution)
 
 
 def settle_absolute_loss(problem: Problem, solution: Solution) -> tuple[Solution, list[Array]]:
@@ -49,6 +67,8 @@ def settle_absolute_loss(problem: Problem, solution: Solution) -> tuple[Solution
     points, unit = len(problem.y), problem.size
     if not unit or not solution.scale:
         return solution, []
+    if len(problem.rows):
+        problem, solution = _amplified(problem, solution)
     data, y, rows, centre, stretch = problem.balance(solution.scale, unit, 1.0)
     v, held, loose = solution.u / stretch, solution.touching, np.arange(len(stretch))
     if problem.power == 1:
@@ -76,4 +96,4 @@ def settle_absolute_loss(problem: Problem, solution: Solution) -> tuple[Solution
     if not others:
         return solution, []
     touching, pinned = best.held[best.held < points], best.held[best.held >= points] - points
-    return replace(solution, u=moved(best.v), touching=touching, pinned=pinned), others
+    return solution._replace(u=moved(best.v), touching=touching, pinned=pinned), others

@@ -34,13 +34,14 @@ class Yardstick:
 
     def __call__(self, weights, scale):
         noise, prior = self.case.noise, self.case.prior
-        family = {core.GaussianNoise: stats.norm, core.LaplaceNoise: stats.laplace}.get(type(noise))
-        shape = () if family else (noise.df,)
+        # gennorm(1) is Laplace's density; `stats.laplace` underflows far out in its tails.
+        families = {1: (stats.gennorm, 1), 2: (stats.norm,)}
+        family, *shape = families[noise.power] if is_convex(self.case) else (stats.t, noise.df)
         residuals = self.case.y - self.design @ weights
-        value = (family or stats.t).logpdf(residuals, *shape, scale=scale).sum()
+        value = family.logpdf(residuals, *shape, scale=scale).sum()
         if prior:
-            family = stats.norm if prior.power == 2 else stats.laplace
-            value += family.logpdf(weights[self.free :], scale=prior.scale).sum()
+            family, *shape = families[prior.power]
+            value += family.logpdf(weights[self.free :], *shape, scale=prior.scale).sum()
         return -value
 
 
