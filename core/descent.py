@@ -85,7 +85,17 @@ def levenberg_marquardt(model: Model, point: Point) -> Iterator[Point]:
     """Steps (JᵀJ + μD²)⁻¹Jᵀr, with μ set by a trust region (Moré's method).
 
     D holds the largest norm that each column of J has had, so the weights' units don't matter.
+    A norm that was once huge can freeze its weight, so a stalled search forgets D and tries again.
     """
+    while True:
+        before = point
+        for point in _trust_region(model, before):
+            yield point
+        if point.is_stationary or not point.error < (1 - 1e-6) * before.error:
+            return
+
+
+def _trust_region(model: Model, point: Point) -> Iterator[Point]:
     units = np.where(point.column_norms > 0, point.column_norms, 1.0)
     radius = float(np.linalg.norm(units * point.weights)) or math.sqrt(point.error)
     while point.offset > _OFFSET_TOLERANCE * math.sqrt(point.error):

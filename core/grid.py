@@ -25,6 +25,8 @@ MAX_NODES = 1_000_000
 MAX_WORK = 2_000_000_000
 # Residuals are formed this many at a time, which fits a processor's cache.
 _BLOCK = 60_000
+# About the size of the largest grid that follows a posterior.
+_MOST_CELLS = 20_000
 # A band is read off this many evenly spread curves.
 _BAND_CURVES = 2_000
 
@@ -35,17 +37,19 @@ def _total_loss(noise: Noise, residuals: Array, columns: Array, one: Array, two:
         # A sum of squares needs only the triangle of a QR factorisation: three rows, for any n.
         upper = np.linalg.qr(np.column_stack((columns, residuals)), mode="r")
         columns, residuals = upper[:, :2], upper[:, 2]
-    left, right = residuals[:, None] - columns[:, :1] * one, columns[:, 1:] * two
     total = np.zeros((len(one), len(two)))
     block = max(_BLOCK // total.size, 1)
     # One logarithm of a product replaces many, unless ν is so large that 1 + z²/ν rounds to 1.
     df = noise.df if isinstance(noise, HeavyTailed) and noise.df < 1e4 else None
     if df:
-        left, right = left / math.sqrt(df), right / math.sqrt(df)
-        largest = float(np.abs(left).max() + np.abs(right).max())
+        residuals, columns = residuals / math.sqrt(df), columns / math.sqrt(df)
+        reach = np.array([np.abs(one).max(), np.abs(two).max()])
+        largest = float((np.abs(residuals) + np.abs(columns) @ reach).max())
         block = max(min(block, int(300 / math.log(2 + largest))), 1)
-    for start in range(0, len(left), block):
-        z = left[start : start + block, :, None] - right[start : start + block, None, :]
+    for start in range(0, len(residuals), block):
+        rows = slice(start, start + block)
+        left = residuals[rows, None] - columns[rows, :1] * one
+        z = left[:, :, None] - (columns[rows, 1:] * two)[:, None, :]
         if df:
             z *= z
             z += 1
@@ -110,7 +114,7 @@ class _Plane:
             pulls = np.eye(len(self.which), 2)[fit.penalized[self.which]] / fit.prior.scale
             rows = np.concatenate((rows, pulls))
         first, second = rows.T
-        shear = -float(first @ second / (first @ first)) if first.any() else 0.0
+        shear = -float(first @ second / (first @ first)) if first @ first else 0.0
         sizes = np.array([np.linalg.norm(first), np.linalg.norm(second + shear * first)])
         if not fit.prior and sizes[1] <= 1e-13 * np.linalg.norm(second):
             sizes[1] = 0.0
@@ -246,11 +250,10 @@ class GridPosterior:
         return self._curves(self._plane.changes(rng.random((count, 3))))
 
     def credible_band(self, x: ArrayLike, level: float = 0.95) -> Band:
-        """Approximate, and about the held curve. It leaves out the doubt in any held weight."""
-        fit = self._plane.fit
+        """Approximate, about the median curve. It leaves out the doubt in any held weight."""
         curves = self._curves(self._plane.even_changes).predict(x)
         lower, upper = _central(curves, tail_outside(level))
-        return Band(lower, fit.predict(x), upper, "credible", level, exact=False)
+        return Band(lower, _central(curves, 1.0)[0], upper, "credible", level, exact=False)
 
     def _curves(self, changes: Array) -> Draws:
         fit, design = self._plane.fit, self._plane.fit.design
@@ -291,10 +294,9 @@ def grid_posterior(
     lengths = [len(axis) for axis in given] or [points] * len(chosen)
     if not 0 < math.prod(lengths) <= MAX_NODES:
         raise ValueError(f"the grid must have from 1 to {MAX_NODES:,} nodes")
-    if not is_gaussian(fit.noise):
-        checks.size(len(fit.y) * sum(lengths), 1)
-        if len(fit.y) * math.prod(lengths) > MAX_WORK:
-            raise ValueError(f"the grid's nodes times the data points may be {MAX_WORK:,} at most")
+    most = MAX_WORK // max(math.prod(lengths), _MOST_CELLS)
+    if not is_gaussian(fit.noise) and len(fit.y) > most:
+        raise ValueError(f"under this noise, such a grid takes at most {most:,} data points")
     peaks = (fit, *fit.alternatives[:3]) if fit.alternatives and held is None else ()
     plane = _Plane(fit if held is None else with_weights(fit, held), chosen, peaks)
     if axes is None:
