@@ -46,7 +46,7 @@ class Basis(ABC):
 
     def design(self, x: ArrayLike) -> Array:
         """The design matrix A: one row per point, one column per term."""
-        points = checks.table(checks.numbers("x", x))
+        points = checks.table(checks.as_array("x", x))
         checks.size(len(points), self.count(points.shape[1]))
         with np.errstate(all="ignore"):
             design = self._design(checks.finite("x", points))

@@ -2,6 +2,7 @@
 
 import math
 from numbers import Integral, Real
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -17,10 +18,17 @@ LARGEST = 1e60
 
 def numbers(name: str, values: ArrayLike) -> Array:
     """`values` as floats, without a copy where they already are."""
+    return as_array(name, values).astype(np.float64, copy=False)
+
+
+def as_array(name: str, values: ArrayLike) -> NDArray[Any]:
+    """An array of real numbers, left in its own type so that its size can be checked first."""
     try:
         array = np.asarray(values)
-        if array.dtype.kind in "biufO":
-            return array.astype(np.float64, copy=False)
+        if array.dtype.kind in "biuf":
+            return array
+        if array.dtype.kind == "O":
+            return array.astype(np.float64)
     except (TypeError, ValueError, OverflowError) as error:
         raise ValueError(f"{name} must hold real numbers, in rows of equal length") from error
     raise ValueError(f"{name} must hold real numbers, not {array.dtype.name}")

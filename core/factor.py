@@ -8,12 +8,21 @@ from core.checks import Array, Indices
 EASY = 100.0
 
 
+def cholesky(matrix: Array) -> Array | None:
+    """The upper triangular R with RᵀR = matrix, or None unless it is positive definite."""
+    try:
+        upper = np.linalg.cholesky(matrix).T
+    except np.linalg.LinAlgError:
+        return None
+    # WebAssembly has no floating-point flags, so there NumPy returns NaN instead of raising.
+    return np.asarray(upper, float) if upper[-1, -1] > 0 else None
+
+
 def quick_qr(columns: Array) -> tuple[Array, Array, Array] | None:
     """Q, R and R⁻¹ from the Cholesky factor of the Gram matrix, or None if that is unsafe."""
     gram = columns.T.dot(columns)
-    try:
-        upper = np.linalg.cholesky(gram).T
-    except np.linalg.LinAlgError:
+    upper = cholesky(gram)
+    if upper is None:
         return None
     inverse = np.asarray(np.linalg.inv(upper), float)
     scaled = inverse.T * np.sqrt(gram.diagonal())

@@ -85,7 +85,7 @@ def _checked(
         raise ValueError(f"prior must be None or a prior such as GaussianPrior(1), not {prior!r}")
     if isinstance(noise, HeavyTailed) and prior is not None and 1 < prior.power < 2:
         raise ValueError("heavy-tailed noise takes a Gaussian or a Laplace prior, or none")
-    x, y = checks.numbers("x", x), checks.numbers("y", y)
+    x, y = checks.as_array("x", x), checks.as_array("y", y)
     if x.ndim == 0 or y.ndim != 1:
         raise ValueError(
             f"x must have shape (n,) or (n, m), and y shape (n,), not {x.shape} and {y.shape}"

@@ -37,6 +37,9 @@ def _beta_fraction(a: float, b: float, x: float) -> float:
 
 def student_tail(t: float, df: float) -> float:
     """P(T > t) for t > 0, through the incomplete beta function."""
+    if df > 5e6:
+        # The fraction loses digits here, where a corrected Gaussian is off by only about 1/ν².
+        return math.erfc(t * (1 - 1 / (4 * df)) / math.sqrt(2 + t * t / df)) / 2
     a, log_odds = df / 2, 2 * math.log(t) - math.log(df)
     log_x = -max(log_odds, 0) - math.log1p(math.exp(-abs(log_odds)))
     log_rest = log_x + log_odds

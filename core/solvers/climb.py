@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from core.checks import Array, Indices
+from core.factor import cholesky
 from core.solvers import kinks
 from core.solvers.problem import Problem, Solution
 
@@ -73,6 +74,9 @@ def climb(
         falling = trial.log_scale < here.log_scale
         sinking = sinking + 1 if falling and surface.interpolates(trial) else 0
         here = trial
+    # On the border ν = k/(n − k) the objective levels out as σ → 0, which passes for a maximum.
+    if estimate and (np.abs(here.z) < 1e-3 * math.sqrt(df)).sum() * (df + 1) >= points * df:
+        return Solution(here.v[:size] * surface.stretch, 0.0)
     if converged and step.damping > DAMPINGS[1]:
         return None
     u, scale = here.v[:size] * surface.stretch, start.scale * math.exp(here.log_scale)
@@ -122,13 +126,13 @@ class _Surface:
             sizes = np.sqrt(np.maximum(np.abs(hessian.diagonal()), 1.0 if self.sharp else 1e-200))
             hessian = hessian / sizes / sizes[:, None]
             hessian.flat[:: len(sizes) + 1] += 1e-13
-            if _positive(hessian):
+            if cholesky(hessian) is not None:
                 break
             if len(pinned):
                 # Stiffening the pinned weights changes no step that leaves them pinned.
                 held = rows[pinned] / sizes
                 held /= np.abs(held).max(axis=1, keepdims=True)
-                if _positive(hessian := hessian + 10 * held.T @ held):
+                if cholesky(hessian := hessian + 10 * held.T @ held) is not None:
                     break
         if not self.sharp:
             change = np.linalg.solve(hessian, -gradient / sizes) / sizes
@@ -146,11 +150,3 @@ class _Surface:
             matrix[:-1, :-1] = inner
             matrix[:-1, -1] = matrix[-1, :-1] = edge
         return np.asarray(matrix + self.prior_curvature)
-
-
-def _positive(matrix: Array) -> bool:
-    try:
-        np.linalg.cholesky(matrix)
-    except np.linalg.LinAlgError:
-        return False
-    return True

@@ -218,4 +218,7 @@ def settle_tie(rows: Array, targets: Array, best: Vertex) -> tuple[Vertex, list[
         return best, []
     weight = tilt / spread
     middle = tilted(Quadratic(weight * (rows.T @ rows), weight * (residuals @ rows)))
-    return middle or best, corners
+    chosen = middle or best
+    distances = [float(np.abs(rows @ (v - chosen.v)).sum()) for v in (*corners, best.v)]
+    apart = zip((*corners, best.v), distances, strict=True)
+    return chosen, [v for v, distance in apart if distance > 1e-5 * max(distances)]

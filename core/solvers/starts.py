@@ -35,6 +35,9 @@ class Swarm(NamedTuple):
     def take(self, which: Indices) -> "Swarm":
         return Swarm(*(part[which] for part in self))
 
+    def join(self, other: "Swarm") -> "Swarm":
+        return Swarm(*map(np.concatenate, zip(self, other, strict=True)))
+
 
 def start_count(points: int, terms: int) -> int:
     """Small problems are cheap to search, and they have the most maxima."""
@@ -65,19 +68,20 @@ class Explorer:
         self.suspects = np.zeros((0, data.shape[1]))
 
     def explore(self) -> Swarm:
-        """The starts worth climbing, best first."""
+        """The starts worth climbing, and last the one that began at least squares."""
         swarm = self._iterate(self._first_generation(), 6)
+        plain = swarm.take(np.arange(1))
         swarm = self._iterate(self._distinct(swarm, len(swarm.v) // 3), 8)
         best = math.inf
         for generation in range(GENERATIONS):
             children = self._iterate(self._children(swarm, generation), 6)
-            swarm = Swarm(*map(np.concatenate, zip(swarm, children, strict=True)))
+            swarm = swarm.join(children)
             swarm = self._distinct(self._iterate(self._distinct(swarm, 3 * FINALISTS), 10), 99)
             # Go on only in a rugged landscape, and only while it pays.
             before, best = best, float(swarm.values[0])
             if len(swarm.v) < 3 or (best > before - 0.01 and (self.estimate or generation > 1)):
                 break
-        return self._distinct(swarm, FINALISTS)
+        return self._distinct(swarm, FINALISTS).join(plain)
 
     def _first_generation(self) -> Swarm:
         points, rank = len(self.y), max(self.rank, 1)
@@ -187,7 +191,13 @@ class Explorer:
             near = (weights > 0.97).sum(axis=1) * (self.df + 1) >= len(self.y) * self.df
             collapsing = fresh & near & (self.df < len(self.y))
             fresh &= ~collapsing | (collapsing.cumsum() <= max(count // 3, 1))
-        return swarm.take(fresh.nonzero()[0][:count])
+        # Some places go first to starts far from every better one, lest one basin take them all.
+        remote = fresh & ~np.tril(gaps < 0.5 / (1 + self.df), -1).any(axis=1)
+        remote &= remote.cumsum() <= count // 2
+        others = fresh & ~remote
+        return swarm.take(
+            (remote | others & (others.cumsum() <= count - remote.sum())).nonzero()[0]
+        )
 
 
 def _products(matrix: Array) -> Array | None:

@@ -75,9 +75,10 @@ def settle_absolute_loss(problem: Problem, solution: Solution) -> tuple[Solution
         data, y = np.concatenate((data, rows)), np.concatenate((y, centre))
         held = np.concatenate((held, points + solution.pinned))
     elif len(rows):
-        # A curved penalty holds every weight but a free constant.
-        loose = (~problem.rows.any(axis=0)).nonzero()[0]
-        held = held[:1]
+        # A curved penalty holds every coordinate that it acts on beyond rounding.
+        reach = np.abs(rows)
+        felt = ((np.abs(rows @ v - centre)[:, None] + reach) ** (problem.power - 1) * reach).sum(0)
+        loose = (felt < 10 * kinks.FLAT).nonzero()[0]
     if not len(loose):
         return solution, []
     targets, data = y - data @ v + data[:, loose] @ v[loose], data[:, loose]
@@ -89,7 +90,7 @@ def settle_absolute_loss(problem: Problem, solution: Solution) -> tuple[Solution
         u[loose] = part * stretch[loose]
         return u
 
-    residuals = problem.residuals(solution.u)
+    residuals = problem.residuals(moved(best.v))
     least = 1e-9 * np.abs(residuals).max() + problem.rounding
     others = [moved(corner) for corner in corners]
     others = [u for u in others if np.abs(problem.residuals(u) - residuals).max() > least]

@@ -97,6 +97,25 @@ def _published_case(reference, group, record):
     return replace(case, noise=noise, prior=prior, standardize=record["standardized"])
 
 
+def published_error(fit, record):
+    """The largest relative error among the record's figures. A published 0 must be exactly 0."""
+    sigma = fit.scale if np.ndim(fit.scale) else 1.0
+    squares = ((fit.residuals / sigma) ** 2).sum()
+    figures = {"rss": squares, "chi2": squares, "loglik": fit.log_likelihood}
+    figures |= dict.fromkeys(("scale", "sigma_mle", "laplace_scale"), fit.scale)
+    figures["sum_abs_residuals"] = np.abs(fit.residuals).sum()
+    if fit.basis.intercept and fit.basis.degree:
+        figures["r2"] = fit.r_squared
+    if fit.prior:
+        figures["objective"] = (
+            squares + 2 * fit.prior.penalty(fit.prior_weights[fit.penalized]).sum()
+        )
+    pairs = [(value, record[name]) for name, value in figures.items() if name in record]
+    if record.get("unique", True):
+        pairs += zip(fit.prior_weights, record["coef"], strict=True)
+    return max(abs(ours / theirs - 1) if theirs else float(ours != 0) for ours, theirs in pairs)
+
+
 def _normals(rng, *shape):
     return np.array([rng.gauss(0, 1) for _ in range(math.prod(shape))]).reshape(shape)
 
