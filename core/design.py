@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from core.checks import Array, Indices
-from core.factor import graded_qr, pivoted_qr, quick_qr
+from core.factor import clearly_independent, graded_qr, pivoted_qr, quick_qr
 from core.frames import DEPENDENT, Frame, NewtonFrame
 
 
@@ -85,7 +85,7 @@ def _orthonormalize(frame: Frame, row_scale: Array | None) -> tuple[Array, Array
         q, upper, inverse = quick
     else:
         q, upper = np.linalg.qr(columns)
-        if frame.rank is None:
+        if frame.rank is None and not clearly_independent(upper, float(np.max(floor))):
             turn, upper, order = pivoted_qr(upper, frame.tiers, floor)
             q = q @ turn
         inverse = np.asarray(np.linalg.inv(upper[:, : len(upper)]), float)

@@ -31,6 +31,13 @@ def quick_qr(columns: Array) -> tuple[Array, Array, Array] | None:
     return inverse.T.dot(columns.T).T, upper, inverse
 
 
+def clearly_independent(upper: Array, floor: float) -> bool:
+    """Whether each column of a triangle stands well over `floor` clear of all the others."""
+    if upper.shape[0] < upper.shape[1] or not np.abs(upper.diagonal()).min() > floor:
+        return False
+    return bool(np.abs(np.linalg.inv(upper)).sum(axis=1).max() * floor < 0.1)
+
+
 def pivoted_qr(
     matrix: Array, tiers: Indices, floor: Array | float, cancelled: float = 0.0
 ) -> tuple[Array, Array, Indices]:
@@ -82,7 +89,8 @@ def graded_qr(matrix: Array, lead: int, cancelled: float) -> tuple[Array, Array,
     q, upper = np.linalg.qr(matrix[rows[:, None], order])
     sizes = np.abs(upper[lead:])
     square = matrix.shape[0] == matrix.shape[1]
-    if (square or not cancelled) and (sizes.max(axis=1) < 8 * sizes.diagonal(lead)).all():
+    slack = max(8, len(upper) / 4)
+    if (square or not cancelled) and (sizes.max(axis=1) < slack * sizes.diagonal(lead)).all():
         return q[rows.argsort()], upper, order
     tiers = (np.arange(matrix.shape[1]) >= lead).astype(np.intp)
     return pivoted_qr(matrix, tiers, 0.0, 0.0 if square else cancelled)

@@ -25,8 +25,13 @@ def solve(problem: Problem, power: float, scale: float, start: Solution | None =
     if power == problem.power == 2:
         return Solution(_ridge(data, y, rows, centre) * stretch, scale)
     points = len(y)
-    v = _ridge(data, y, rows, centre) if start is None else start.u / stretch
-    held = NONE if start is None else np.concatenate((start.touching, points + start.pinned))
+    if start is not None:
+        v, held = start.u / stretch, np.concatenate((start.touching, points + start.pinned))
+    elif problem.power == 1 and len(stretch) > 2 * problem.q.shape[1]:
+        # Most weights will end at the prior's mean, so all of them begin there.
+        v, held = np.zeros(len(stretch)), points + np.arange(len(rows))
+    else:
+        v, held = _ridge(data, y, rows, centre), NONE
     stacked, targets = np.concatenate((data, rows)), np.concatenate((y, centre))
     blocks = (slice(0, points), power), (slice(points, len(targets)), problem.power)
     sharp = slice(0 if power == 1 else points, len(targets) if problem.power == 1 else points)

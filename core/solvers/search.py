@@ -21,7 +21,7 @@ def maxima(problem: Problem, df: float, scale: float | None, order: Indices) -> 
     found: list[Solution] = []
     limits: list[Solution] = []
     for v, sigma in zip(swarm.v, swarm.scales, strict=True):
-        start = Solution(v * explorer.stretch, scale or float(sigma) * explorer.unit)
+        start = explorer.start(v, float(sigma))
         top = climb(problem, df, start, estimate)
         if top and not top.scale:
             limits.append(top)
@@ -34,6 +34,12 @@ def maxima(problem: Problem, df: float, scale: float | None, order: Indices) -> 
     suspects = [top.u for top in limits + found] + list(explorer.suspects * explorer.stretch)
     count, curve = most_on_one_curve(problem, df, suspects)
     excess = count * (df + 1) - points * df
+    if excess > 0:
+        # A climb can stall in rounding on its way to the limit. Its σ is then tiny beside
+        # the miss at every point that the limit does not pass through.
+        misses = np.abs(problem.residuals(curve))
+        nearest = misses[misses > 4 * problem.rounding].min(initial=problem.size)
+        found = [top for top in found if top.scale > 1e-7 * nearest]
     if excess >= 0 and not found:
         return Outcome([Solution(curve, 0.0)], count)
     if not found:

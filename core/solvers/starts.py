@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from core.checks import Array, Indices
-from core.solvers.problem import Problem
+from core.solvers.problem import Problem, Solution
 from core.solvers.scatter import scatter
 
 # The starts are explored on at most this many points, or ten for each term if that is more.
@@ -41,7 +41,8 @@ class Swarm(NamedTuple):
 
 def start_count(points: int, terms: int) -> int:
     """Small problems are cheap to search, and they have the most maxima."""
-    return int(np.clip(2e5 // ((min(points, SAMPLE) + 5 * terms) * (terms + 4)), 24, 160))
+    fewest = min(max(1e6 // terms**2, 4), 24)
+    return int(min(max(2e5 // ((min(points, SAMPLE) + 5 * terms) * (terms + 4)), fewest), 160))
 
 
 class Explorer:
@@ -82,6 +83,14 @@ class Explorer:
             if len(swarm.v) < 3 or (best > before - 0.01 and (self.estimate or generation > 1)):
                 break
         return self._distinct(swarm, FINALISTS).join(plain)
+
+    def start(self, v: Array, scale: float) -> Solution:
+        """A row of a swarm as a start for `climb`. Weights near zero are guessed to be there."""
+        start = Solution(v * self.stretch, scale * self.unit if self.estimate else self.unit)
+        if not self.sharp:
+            return start
+        sizes = np.abs(self.rows @ v - self.centre)
+        return start._replace(pinned=(sizes < 0.02 * min(sizes.max(), 1.0)).nonzero()[0])
 
     def _first_generation(self) -> Swarm:
         points, rank = len(self.y), max(self.rank, 1)

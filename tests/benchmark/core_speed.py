@@ -15,6 +15,7 @@ from sklearn.linear_model import Lasso, QuantileRegressor, Ridge
 
 import core
 from core.solvers.starts import start_count
+from tests.accuracy.nonlinear import table
 from tests.core.cases_linear import NOISES, PRIORS, Case, noise_named, prior_named
 from tests.core.peers_linear import student_search
 
@@ -33,11 +34,6 @@ def milliseconds(*jobs, rounds=7):
             best[i] = min(best[i], 1e3 * (time.process_time() - start) / repeats[i])
             repeats[i] = max(int(10 / max(best[i], 0.05)), 1)
     return best
-
-
-def table(head, rows):
-    lines = [head, ["---"] * len(head), *rows]
-    return "\n".join("| " + " | ".join(map(str, line)) + " |" for line in lines)
 
 
 def plane(n):

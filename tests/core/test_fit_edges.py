@@ -89,6 +89,16 @@ def test_seven_of_ten_points_on_a_line_are_unbounded_below_df_7_3(df, unbounded)
     assert core.fit(x, y, noise=core.StudentNoise(df, 1.0)).notes == ()
 
 
+@pytest.mark.parametrize("prior", PRIORS)
+def test_one_wild_point_off_an_exact_line_gives_the_limit_not_a_tiny_scale(prior):
+    for seed in range(20):
+        x = np.random.default_rng(seed).uniform(0, 1, 12)
+        y = 1 + 2 * x + 100 * (np.arange(12) == 0)
+        fit = core.fit(x, y, core.Polynomial(6), core.CauchyNoise(), prior_named(prior, 600.0))
+        assert "unbounded" in kinds(fit)
+        assert fit.scale == 0 or fit.scale > 1e-4
+
+
 def test_on_the_border_the_limit_is_finite():
     """Two of four points at 0: as σ → 0 the Cauchy likelihood rises to 1/(π⁴·1²·3²)."""
     fit = core.fit([1, 2, 3, 4], [0, 0, 1, -3], core.Polynomial(0), core.CauchyNoise())
