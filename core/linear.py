@@ -179,7 +179,8 @@ class _Model:
         points, terms, rank = len(self.y), len(best.weights), self.design.rank
         found = []
         if self.prior is None and rank < terms:
-            found.append(notes.dependent_terms(points, terms, rank))
+            is_line = self.basis == LINE and terms == 2
+            found.append(notes.dependent_terms(points, terms, rank, is_line=is_line))
         elif steps:
             found.append(notes.absolute_tie(in_loss=bool(steps[0][:rank].any())))
         if answer.collapse:

@@ -19,10 +19,10 @@ class Note(str):
         return str(self), self.kind
 
 
-def dependent_terms(points: int, terms: int, rank: int) -> Note:
+def dependent_terms(points: int, terms: int, rank: int, *, is_line: bool) -> Note:
     cause = f"these x values determine only {rank} of the {terms} weights"
-    if (rank, terms) == (1, 2):
-        cause = "these x values cannot tell the two terms apart, so the slope is not determined"
+    if is_line:
+        cause = "the slope is not determined when every point has the same x"
     if points < terms and rank == points:
         cause = f"{points} point{'s' * (points > 1)} cannot determine {terms} weights"
     return Note(

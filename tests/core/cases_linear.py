@@ -120,13 +120,18 @@ def _normals(rng, *shape):
     return np.array([rng.gauss(0, 1) for _ in range(math.prod(shape))]).reshape(shape)
 
 
+def pair_of(seed):
+    """The names of a seeded case's noise and prior."""
+    return NOISES[seed % 4], PRIORS[seed % 3]
+
+
 def random_case(seed):
     """A problem that the usual libraries can be asked too. Seeds cycle through pairs and flavours.
 
     It is a plane in several inputs or a polynomial in one, with y on a scale from 1e-6 to 1e9.
     """
     rng = random.Random(seed)
-    noise, prior, flavour = NOISES[seed % 4], PRIORS[seed % 3], FLAVOURS[seed % 5]
+    (noise, prior), flavour = pair_of(seed), FLAVOURS[seed % 5]
     inputs, degree = (rng.randint(1, 6), 1) if rng.random() < 0.6 else (1, rng.randint(2, 5))
     points = rng.choice((15, 20, 30, 50, 80))
     if flavour == "wide":
