@@ -1,27 +1,27 @@
 """The data plot: points, curves, residuals and the density of y along the curve."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from random import Random
 
 import numpy as np
-from numpy.typing import NDArray
 
 import core
 from app.lab import model
+from app.lab.kinds import Array
 from app.lab.labelling import curve_labels
 from app.lab.masks import NO_MASKS, Masks
 from app.lab.notation import counted
-from app.lab.picture import Area, Dots, Line, Mark, Picture, segments
+from app.lab.picture import NO_OVERLAY, Area, Dots, Line, Mark, Overlay, Picture, segments
+from app.lab.points import drawn_points
 from app.lab.scene import Scene
 
-MOST_DOTS = 2000
 MOST_RESIDUALS = 300
 DENSITY_AT = np.array([0.13, 0.37, 0.61, 0.85])
 # Offsets in units of σ: close together at the peak, and far enough out to show a heavy tail.
 DENSITY_OFFSETS = np.sinh(np.linspace(-3.2, 3.2, 41)) * 0.8
 
 
-def data_plot(scene: Scene, masks: Masks = NO_MASKS, extra: Sequence[Mark] = ()) -> Picture:
+def data_plot(scene: Scene, masks: Masks = NO_MASKS, extra: Overlay = NO_OVERLAY) -> Picture:
     marks: list[Mark] = []
     if not len(scene.state.x):
         marks += _prior_curves(scene)
@@ -29,25 +29,24 @@ def data_plot(scene: Scene, masks: Masks = NO_MASKS, extra: Sequence[Mark] = ())
         marks += _anonymous_curves(scene)
     elif scene.fits:
         marks += [*_noise_marks(scene), *_rivals(scene), *_curves(scene)]
-    return Picture(scene.x_axis, scene.y_axis, [*marks, *extra, *_points(scene)], _describe(scene))
+    marks = [*extra.under, *marks, *extra.over, *_points(scene, extra.fading)]
+    return Picture(
+        scene.x_axis, scene.y_axis, marks, _describe(scene), extra.handles, extra.surface
+    )
 
 
-def drawn_points(count: int, most: int = MOST_DOTS) -> NDArray[np.intp]:
-    """Which points to draw. All of them are fitted."""
-    if count <= most:
-        return np.arange(count)
-    # Steps of the golden ratio fall in step with no pattern in the order of the rows.
-    return np.sort((np.arange(most) * 0.6180339887498949 % 1 * count).astype(np.intp))
-
-
-def _points(scene: Scene) -> Iterator[Mark]:
+def _points(scene: Scene, fading: Array | None) -> Iterator[Mark]:
     x, y = scene.state.x, scene.state.y
     index = drawn_points(len(x))
     size = 11 if len(x) <= 60 else 8 if len(x) <= 300 else 6
-    yield Dots(x[index], y[index], "data", size, 1.0 if len(x) <= 300 else 0.6, index=index)
-    for marked in {scene.focus.selected, scene.focus.hovered}:
-        if marked is not None and marked < len(x):
-            yield Dots(x[marked], y[marked], "hand", size + 10, hollow=True)
+    alpha = np.full(len(x), 1.0 if len(x) <= 300 else 0.6)
+    if fading is not None:
+        alpha[scene.training] *= 0.15 + 0.85 * fading
+    held = scene.state.held_out[index] != 0 if len(scene.state.held_out) else index < 0
+    fitted, tests = index[~held], index[held]
+    yield Dots(x[fitted], y[fitted], "data", size, alpha[fitted], index=fitted)
+    if len(tests):
+        yield Dots(x[tests], y[tests], "test", size + 3, shape="diamond", hollow=True, index=tests)
 
 
 def _curves(scene: Scene) -> Iterator[Mark]:
@@ -75,11 +74,11 @@ def _noise_marks(scene: Scene) -> Iterator[Mark]:
     state, role = scene.state, scene.leading
     fit = scene.fits[role]
     if state.show_residuals:
-        index = drawn_points(len(state.x), MOST_RESIDUALS)
-        x, y = state.x[index], state.y[index]
+        index = drawn_points(len(fit.y), MOST_RESIDUALS)
+        x, y = fit.x[index], fit.y[index]
         strokes = segments(x, y, x, y - fit.residuals[index])
         yield Line(*strokes, role, width=1.2, alpha=0.55, dash=())
-    if state.show_densities and fit.scale > 0:
+    if state.show_densities and not state.error_bars and fit.scale > 0:
         at = (state.x_min + DENSITY_AT * scene.x_axis.span)[:, None]
         shape = np.exp(fit.noise.log_density(DENSITY_OFFSETS, 1.0))
         bulge = np.concatenate([[0], shape / shape.max(), [0, np.nan]]) * 0.06 * scene.x_axis.span

@@ -1,6 +1,8 @@
-"""The state with its history and the gesture under way. Immutable, so a failed event costs nothing."""
+"""The state, its history and the gesture under way. Immutable: a failed event costs nothing."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any
 
 from app.lab.picture import Picture, Pull
 from app.lab.scene import Focus
@@ -30,6 +32,8 @@ class Desk:
     hovered: int | None = None
     # Plain text for the banner, until it is dismissed.
     message: str = ""
+    # What a part of the page is in the middle of, by that part's name. No link records it.
+    ongoing: Mapping[str, Any] = field(default_factory=dict)
 
     @property
     def focus(self) -> Focus:
@@ -40,6 +44,9 @@ class Desk:
         state = self.state.changed(changes)
         desk = self._showing(state, mark_stale="stage" not in changes)
         return desk if self.gesture else desk._remembering(self.state)
+
+    def keeping(self, part: str, value: Any) -> "Desk":
+        return replace(self, ongoing={**self.ongoing, part: value})
 
     def begun(self) -> "Desk":
         return self if self.gesture else replace(self, gesture=Gesture(self.state))

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from app.lab import points
 from app.lab.desk import Desk, Gesture
 from app.lab.kinds import Array
 from app.lab.picture import Picture, Pointer
@@ -39,13 +40,9 @@ def _moved(state: State, index: int, x: float, y: float) -> Changes:
     return {"x": xs, "y": ys}
 
 
-def _without(state: State, index: int) -> Changes:
-    return {"x": np.delete(state.x, index), "y": np.delete(state.y, index)}
-
-
 def spray(desk: Desk, u: float, v: float) -> Desk:
     x, y = _under(desk.state, u, v)
-    return desk.begun().changed({"x": np.append(desk.state.x, x), "y": np.append(desk.state.y, y)})
+    return desk.begun().changed(points.appended(desk.state, x, y))
 
 
 def add(desk: Desk, u: float, v: float) -> Desk:
@@ -81,13 +78,13 @@ def pull(desk: Desk, picture: Picture, handle: int | None, u: float, v: float) -
 
 def erase(desk: Desk, u: float, v: float) -> Desk:
     index = _point_at(desk.state, u, v)
-    return desk if index is None else desk.begun().changed(_without(desk.state, index))
+    return desk if index is None else desk.begun().changed(points.without(desk.state, index))
 
 
 def delete(desk: Desk) -> Desk:
     if desk.selected is None:
         return desk
-    return desk.changed(_without(desk.state, desk.selected))
+    return desk.changed(points.without(desk.state, desk.selected))
 
 
 def clear(desk: Desk) -> Desk:

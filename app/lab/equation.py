@@ -71,7 +71,7 @@ def _where(state: State) -> str:
         return f"θ = 2πx / {exact(state.period)}"
     if state.basis != "radial":
         return ""
-    centers = model.centers_of(state)
+    centers = model.centers_of(state).tolist()
     spread = f"c runs evenly from {exact(centers[0])} to {exact(centers[-1])}"
     return f"φ = exp(−(x − c)² / (2·{exact(state.width)}²)) and " + (
         spread if state.bumps > 1 else f"c = {exact(centers[0])}"

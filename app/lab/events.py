@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import Any
 
-from app.lab import drawing, framing, link, widgets
+from app.lab import data, drawing, framing, generator, link, widgets
 from app.lab.desk import Desk
 from app.lab.examples import EXAMPLES, opening_state
 from app.lab.quiz import card
@@ -37,12 +37,14 @@ def _set(desk: Desk, values: Changes) -> Desk:
         raise ValueError("the state must be an object of settings")
     state = desk.state.changed(values)
     reframed = framing.keeping_points_in_view(state) if {"x", "y"} & set(values) else {}
-    return desk.changed({**reframed, **values})
+    return desk.changed(generator.following(desk.state, {**reframed, **values}))
 
 
 def _widget(desk: Desk, name: str, position: Any, held: bool = False) -> Desk:
     changes = widgets.meaning(Scene(desk.state), name, position)
-    return (desk.begun() if held else desk).changed(changes)
+    desk = desk.begun() if held else desk
+    # A control of the generator draws its points afresh, in the same step.
+    return desk.changed(generator.following(desk.state, changes))
 
 
 def _hover(desk: Desk, index: int | None) -> Desk:
@@ -72,7 +74,11 @@ HANDLERS: dict[str, Callable[..., Desk]] = {
     "select": drawing.select,
     "nudge": drawing.nudge,
     "insert": drawing.insert,
+    # The page asks for the next slice of a slow view.
+    "continue": lambda desk: desk,
     **card.HANDLERS,
+    **data.HANDLERS,
+    **generator.HANDLERS,
 }
 
 

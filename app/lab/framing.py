@@ -34,6 +34,9 @@ def loaded(state: State, x: Array, y: Array) -> Changes:
     return {
         "x": x,
         "y": y,
+        "other_inputs": (),
+        "errors": (),
+        "held_out": (),
         **window(x, y),
         **basis_span(x),
         "sigma": None if state.sigma is None else sigma,

@@ -4,6 +4,7 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, Protocol
+from urllib.parse import quote, unquote
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,6 +13,7 @@ type Array = NDArray[np.float64]
 
 LARGEST = 1e15
 MAX_POINTS = 200_000
+MAX_INPUTS = 12
 
 
 class Kind(Protocol):
@@ -155,6 +157,28 @@ class Numbers:
 
     def describe(self) -> str:
         return f"a list of at most {self.most:,} numbers, none beyond ±{LARGEST:g}"
+
+
+@dataclass(frozen=True)
+class Several:
+    """A list of values of another kind."""
+
+    each: Kind
+    most: int
+
+    def check(self, value: Any) -> tuple[Any, ...]:
+        if not isinstance(value, list | tuple) or len(value) > self.most:
+            raise ValueError
+        return tuple(map(self.each.check, value))
+
+    def read(self, text: str) -> list[Any]:
+        return [self.each.read(unquote(part)) for part in text.split(";")[:-1]]
+
+    def write(self, value: tuple[Any, ...]) -> str:
+        return "".join(f"{quote(self.each.write(part), safe=',')};" for part in value)
+
+    def describe(self) -> str:
+        return f"a list of at most {self.most}, each {self.each.describe()}"
 
 
 POSITIVE = Number(1e-100, 1e100)

@@ -22,7 +22,7 @@ def write(state: State) -> str:
 
 
 def _escaped(text: str) -> str:
-    return quote(text, safe=",")
+    return quote(text, safe=",;")
 
 
 def read(fragment: str) -> State:

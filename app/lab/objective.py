@@ -1,4 +1,4 @@
-"""The objective, with the student's numbers: this noise gives this loss, this prior this penalty."""
+"""The objective in the student's numbers: this noise gives this loss, this prior this penalty."""
 
 import core
 from app.lab.masks import HIDDEN, Masks

@@ -1,7 +1,7 @@
 """What a plot shows, in the units of its axes. Every plot in the product is one of these."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -105,6 +105,42 @@ class Picture:
     handles: Sequence[Handle] = ()
     # What a press or drag anywhere else does. On the data plot it takes the place of drawing.
     surface: Pull | None = None
+
+
+@dataclass(frozen=True)
+class Overlay:
+    """What a view or a question adds to the data plot."""
+
+    under: Sequence[Mark] = ()
+    over: Sequence[Mark] = ()
+    handles: Sequence[Handle] = ()
+    surface: Pull | None = None
+    # How much each fitted point counts, from 0 to 1; it is drawn that much fainter.
+    fading: Array | None = None
+
+    def __or__(self, other: "Overlay") -> "Overlay":
+        return Overlay(
+            [*self.under, *other.under],
+            [*self.over, *other.over],
+            [*self.handles, *other.handles],
+            other.surface or self.surface,
+            self.fading if other.fading is None else other.fading,
+        )
+
+
+NO_OVERLAY = Overlay()
+
+
+def with_rings(picture: Picture, marked: set[int]) -> Picture:
+    """The picture with a ring around each dot that stands for one of the marked points."""
+    rings = [
+        Dots(np.asarray(dots.x)[at], np.asarray(dots.y)[at], "hand", 21, hollow=True)
+        for dots in picture.marks
+        if isinstance(dots, Dots) and dots.index is not None
+        for point in sorted(marked)
+        if (at := dots.index == point).any()
+    ]
+    return replace(picture, marks=[*picture.marks, *rings]) if rings else picture
 
 
 def segments(x0: ArrayLike, y0: ArrayLike, x1: ArrayLike, y1: ArrayLike) -> tuple[Array, Array]:

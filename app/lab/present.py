@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 from typing import Any
 
-from app.lab import link, readout
+from app.lab import companion, data, generator, readout
 from app.lab.data_plot import data_plot
 from app.lab.desk import Desk
 from app.lab.layers import layers
 from app.lab.objective import objective
-from app.lab.picture import Picture
+from app.lab.picture import NO_OVERLAY, Picture, with_rings
 from app.lab.quiz.card import card
 from app.lab.scene import Scene
 from app.lab.widgets import widgets
@@ -31,6 +31,7 @@ class Presentation:
 
 def present(desk: Desk, scene: Scene) -> Presentation:
     state, quiz = desk.state, card(scene)
+    sheet = companion.sheet_of(scene, hidden=state.stage == "taken")
     parts = {
         **widgets(scene, hide_estimate="scores" in quiz.masks),
         "objective": {"html": objective(scene, quiz.masks)},
@@ -38,6 +39,9 @@ def present(desk: Desk, scene: Scene) -> Presentation:
         "weights": {"html": readout.weights(scene, quiz.masks)},
         "remarks": {"html": readout.remarks(scene, quiz.masks)},
         "quiz": {"html": quiz.html},
+        **companion.parts(sheet),
+        **data.parts(desk),
+        **generator.parts(scene),
         "hint": {"text": _hint(desk)},
         "banner": {"hidden": not desk.message},
         "message": {"text": desk.message},
@@ -46,12 +50,15 @@ def present(desk: Desk, scene: Scene) -> Presentation:
         "delete": {"disabled": desk.selected is None},
         "clear": {"disabled": not len(state.x)},
         "held": {"index": desk.selected},
+        "work": {"unfinished": scene.unfinished},
         "state": state.values(),
         "result": readout.result(scene),
     }
-    if desk.gesture is None:
-        parts["link"] = {"fragment": link.write(state)}
-    return Presentation(parts, {"plot": data_plot(scene, quiz.masks, quiz.marks)})
+    overlay = generator.overlay(scene) | (sheet.overlay if sheet else NO_OVERLAY) | quiz.overlay
+    pictures = {"plot": data_plot(scene, quiz.masks, overlay), **companion.pictures(sheet)}
+    marked = {desk.selected, desk.hovered}
+    points = {point for point in marked if point is not None}
+    return Presentation(parts, {name: with_rings(each, points) for name, each in pictures.items()})
 
 
 def _hint(desk: Desk) -> str:

@@ -1,15 +1,17 @@
 """One state with its fits, each computed when first needed."""
 
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
 import core
-from app.lab import model
+from app.lab import points
 from app.lab.axes import Axis
 from app.lab.kinds import Array
+from app.lab.model import Problem
 from app.lab.state import State
+from app.lab.sweep import Sweep
 
 CURVE_SAMPLES = 241
 
@@ -37,38 +39,54 @@ class Scene:
         self.state = state
         self.focus = focus or Focus()
         self._solved: dict[str, _Solved] = dict(previous._solved) if previous else {}
+        self._sweeps: dict[str, Sweep[Any]] = dict(previous._sweeps) if previous else {}
+        # Whether a sweep wants another slice.
+        self.unfinished = False
         self.refusals: dict[str, str] = {}
 
     def fit(self, purpose: str, **changes: Any) -> core.Fit | None:
         """The fit of this state with `changes`, or None where there is nothing to fit."""
         state = replace(self.state, **changes) if changes else self.state
-        if not len(state.x):
+        if not len(points.training(state)):
             return None
         last = self._solved.get(purpose)
         try:
-            basis, noise, prior = (
-                model.basis_of(state),
-                model.noise_of(state),
-                model.prior_of(state),
-            )
-            problem = (state.x.tobytes(), state.y.tobytes(), basis, noise, prior, state.standardize)
-            if last and last.problem == problem and (self.focus.dragging or not last.quick):
+            problem = Problem.of(state)
+            key = problem.key()
+            if last and last.problem == key and (self.focus.dragging or not last.quick):
                 return last.fit
-            warm = last.fit if last and self.focus.dragging and last.fit.basis == basis else None
-            fit = core.fit(
-                state.x,
-                state.y,
-                basis,
-                noise,
-                prior,
-                standardize=state.standardize,
-                warm_start=warm,
-            )
+            alike = last and self.focus.dragging and last.fit.basis == problem.basis
+            warm = last.fit if last and alike else None
+            fit = problem.solve(warm)
         except ValueError as refusal:
             self.refusals[purpose] = str(refusal)
             return None
-        self._solved[purpose] = _Solved(problem, fit, quick=warm is not None)
+        self._solved[purpose] = _Solved(key, fit, quick=warm is not None)
         return fit
+
+    def sweep[T](self, purpose: str, key: Hashable, steps: Callable[[], Iterator[T]]) -> Sweep[T]:
+        """Slow work, a slice at a time. `key` is all that it depends on; a new one restarts it.
+
+        Mid-drag nothing is computed, and what was found before comes back marked as stale.
+        """
+        last = self._sweeps.get(purpose)
+        if last is None or last.key != key:
+            if self.focus.dragging:
+                return Sweep(key, iter(()), last.found if last else [], stale=True)
+            last = self._sweeps[purpose] = Sweep(key, steps())
+        if not self.focus.dragging:
+            last.advance()
+            self.unfinished |= not last.done
+        return last
+
+    @cached_property
+    def training(self) -> points.Indices:
+        """Which points are fitted: a fit's residuals are theirs, in this order."""
+        return points.training(self.state)
+
+    @property
+    def one_input(self) -> bool:
+        return not self.state.other_inputs
 
     @cached_property
     def mle(self) -> core.Fit | None:
@@ -91,6 +109,8 @@ class Scene:
     @cached_property
     def estimated_scale(self) -> float | None:
         """The MLE's σ̂, whether or not the student has set σ."""
+        if self.state.error_bars:
+            return None
         fit = self.mle if self.state.sigma is None else self.fit("σ", prior="none", sigma=None)
         return float(fit.scale) if fit else None
 
@@ -108,4 +128,5 @@ class Scene:
 
     @cached_property
     def curves(self) -> dict[str, Array]:
-        return {role: fit.predict(self.grid) for role, fit in self.fits.items()}
+        """Each fit along `grid`. With several inputs there are none."""
+        return {role: fit.predict(self.grid) for role, fit in self.fits.items() if self.one_input}

@@ -7,7 +7,7 @@ from typing import Any
 from app.lab.desk import Desk
 from app.lab.events import Event, update
 from app.lab.picture import Picture
-from app.lab.present import present
+from app.lab.present import Presentation, present
 from app.lab.scene import Scene
 from app.lab.state import State
 from app.lab.wire import Wire
@@ -20,6 +20,14 @@ class Session:
         self._pictures: dict[str, Picture] = {}
         self._wire = Wire()
 
+    def update(self, desk: Desk, event: Event) -> Desk:
+        """Pages other than the lab add their own events here."""
+        return update(desk, event)
+
+    def present(self, desk: Desk, scene: Scene) -> Presentation:
+        """Pages other than the lab add their own parts here."""
+        return present(desk, scene)
+
     def handle(self, request: str) -> tuple[str, bytes]:
         """The reply as JSON, and the bytes of its arrays. If it raises, nothing has changed."""
         desk = self.desk
@@ -30,14 +38,14 @@ class Session:
             if "touched" in event:
                 self._wire.forget(event.pop("touched"))
             try:
-                desk = update(desk, self._with_picture(event))
+                desk = self.update(desk, self._with_picture(event))
             except ValueError as cause:
                 if ticket is None:
                     desk = replace(desk, message=f"That changed nothing: {cause}.")
                 else:
                     refusals[ticket] = str(cause)
         scene = Scene(desk.state, desk.focus, self._scene)
-        shown = present(desk, scene)
+        shown = self.present(desk, scene)
         patch, arrays = self._wire.patch(shown.frame())
         self.desk, self._scene, self._pictures = desk, scene, shown.pictures
         return f'{{"refusals":{json.dumps(refusals)},"patch":{patch}}}', arrays

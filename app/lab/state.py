@@ -7,9 +7,14 @@ from typing import Any
 import numpy as np
 
 from app.lab.controls import Control
+from app.lab.kinds import NO_NUMBERS, POSITIVE
 from app.lab.settings.data import DataSettings
+from app.lab.settings.design_views import DesignViewSettings
+from app.lab.settings.generator import GeneratorSettings
+from app.lab.settings.inference_views import InferenceViewSettings
 from app.lab.settings.model import ModelSettings
 from app.lab.settings.quiz import QuizSettings
+from app.lab.settings.source import SourceSettings
 from app.lab.settings.view import ViewSettings
 
 type Changes = Mapping[str, Any]
@@ -19,12 +24,30 @@ NARROWEST = 1e-12
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class State(QuizSettings, ViewSettings, ModelSettings, DataSettings):
+class State(
+    QuizSettings,
+    DesignViewSettings,
+    InferenceViewSettings,
+    ViewSettings,
+    GeneratorSettings,
+    SourceSettings,
+    ModelSettings,
+    DataSettings,
+):
     def changed(self, changes: Changes) -> "State":
         """This state with other values. Raises ValueError, naming the cause, if any is bad."""
-        state = replace(self, **checked(changes))
-        if len(state.x) != len(state.y):
-            raise ValueError(f"x has {len(state.x)} values but y has {len(state.y)}")
+        values = checked(changes)
+        if len(values.get("x", self.x)) != len(self.x):
+            # What belonged to the old points cannot belong to the new.
+            values = {"other_inputs": (), "errors": NO_NUMBERS, "held_out": NO_NUMBERS} | values
+        state = replace(self, **values)
+        optional = [(name, getattr(state, name)) for name in ("errors", "held_out")]
+        columns = [("y", state.y), *(("other_inputs", each) for each in state.other_inputs)]
+        for name, column in [*columns, *(pair for pair in optional if len(pair[1]))]:
+            if len(column) != len(state.x):
+                raise ValueError(f"x has {len(state.x)} values but {name} has {len(column)}")
+        if (state.errors < POSITIVE.low).any():
+            raise ValueError("errors must all be greater than 0")
         for low, high in (("x_min", "x_max"), ("y_min", "y_max"), ("first_center", "last_center")):
             start, end = getattr(state, low), getattr(state, high)
             if end - start <= max(NARROWEST * max(abs(start), abs(end)), 1e-90):
@@ -46,6 +69,8 @@ UNDOABLE = frozenset(name for name, control in CONTROLS.items() if control.undoa
 def _same(one: Any, other: Any) -> bool:
     if isinstance(one, np.ndarray):
         return one is other or np.array_equal(one, other)
+    if isinstance(one, tuple):
+        return len(one) == len(other) and all(map(_same, one, other))
     return bool(one == other)
 
 

@@ -3,6 +3,7 @@
 import math
 from typing import Any
 
+from app.lab.axes import round_step, snap
 from app.lab.kinds import Choice, Number, Whole
 from app.lab.notation import number, rounded
 from app.lab.objective import scale_in_use
@@ -16,7 +17,10 @@ ESTIMATE = "estimate"
 
 def widgets(scene: Scene, hide_estimate: bool) -> Frame:
     state = scene.state
-    frame: dict[str, dict[str, Any]] = {ESTIMATE: {"active": state.sigma is None}}
+    frame: dict[str, dict[str, Any]] = {
+        ESTIMATE: {"active": state.sigma is None},
+        f"{ESTIMATE}:row": {"hidden": state.error_bars},
+    }
     for name, control in CONTROLS.items():
         if control.widget is None:
             continue
@@ -50,7 +54,9 @@ def _properties(state: State, name: str, value: Any) -> dict[str, Any]:
     low, high = control.travel(state) if control.travel else (kind.low, kind.high)
     place = math.log10 if control.widget == "log-slider" else float
     # A value from a link may lie past the usual ends; the slider stretches to hold it.
-    return {"start": place(min(low, value)), "end": place(max(high, value)), "value": place(value)}
+    ends = {"start": place(min(low, value)), "end": place(max(high, value)), "value": place(value)}
+    linear = control.widget == "slider" and isinstance(kind, Number)
+    return ends | ({"step": round_step((high - low) / 100)} if linear else {})
 
 
 def meaning(scene: Scene, name: str, position: Any) -> Changes:
@@ -65,4 +71,10 @@ def meaning(scene: Scene, name: str, position: Any) -> Changes:
         return {name: list(control.kind.labels)[position]}
     if control.widget == "log-slider":
         return {name: rounded(10**position, 3)}
-    return {name: rounded(position, 12) if control.widget == "slider" else position}
+    return {
+        name: _on_a_stop(scene.state, name, position) if control.widget == "slider" else position
+    }
+
+
+def _on_a_stop(state: State, name: str, position: float) -> float:
+    return snap(position, _properties(state, name, getattr(state, name)).get("step", 1))

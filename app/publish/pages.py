@@ -9,6 +9,7 @@ from jinja2 import Environment, FileSystemLoader, select_autoescape
 from markupsafe import Markup
 
 from app.lab import link, svg
+from app.lab.companion import PANELS
 from app.lab.desk import Desk
 from app.lab.examples import EXAMPLES, opening_state
 from app.lab.present import Presentation, present
@@ -82,8 +83,9 @@ def lab_page(assets: Assets) -> bytes:
         shown,
         root="",
         script="lab.js",
-        sheets=["lab"],
+        sheets=["lab", "views", "data", "generator", "quiz"],
         config={"opening": link.write(state), "tools": list(TOOLS.labels)},
         examples=EXAMPLES,
+        panels=PANELS,
         picture=Markup(svg.drawing_area(shown.pictures["plot"])),
     )

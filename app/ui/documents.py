@@ -1,4 +1,4 @@
-"""Each figure and widget as a Bokeh document of its own, so that the page builds it on first use."""
+"""Each figure and widget as a Bokeh document of its own, for the page to build on first use."""
 
 from typing import Any
 

@@ -29,7 +29,8 @@ def hardware(browser):
     cpu = Path("/proc/cpuinfo")
     lines = cpu.read_text().splitlines() if cpu.exists() else []
     name = next((line.partition(": ")[2] for line in lines if "model name" in line), None)
-    return f"{os.cpu_count()} cores of {name or platform.machine()}, headless Chromium {browser.version}"
+    cores = f"{os.cpu_count()} cores of {name or platform.machine()}"
+    return f"{cores}, headless Chromium {browser.version}"
 
 
 def table(head, rows):

@@ -26,7 +26,7 @@ def section(browser, site):
     return f"""## Starting
 
 Cold cache, loopback, gzip; medians of {RUNS} alternating runs. The stock page is a small regression
-app through `panel convert --to pyodide-worker`, served locally, with its packages in one zip in place
-of micropip's installs.
+app through `panel convert --to pyodide-worker`, served locally, with its packages in one zip in
+place of micropip's installs.
 
 {table(["Page", "Ready", "Sooner than stock", "Transferred"], rows)}"""

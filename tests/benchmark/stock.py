@@ -10,13 +10,19 @@ import subprocess
 import sys
 import tempfile
 import zipfile
+from importlib.metadata import version
 from importlib.resources import files
 from importlib.util import find_spec
 from pathlib import Path
 
 from app.publish.downloads import NUMPY, PYODIDE
 
-PACKAGES = ["panel", "bokeh", "param", "pyviz_comms", "jinja2", "markupsafe", "narwhals", "packaging", "yaml", "xyzservices", "markdown", "markdown_it", "mdit_py_plugins", "mdurl", "linkify_it", "typing_extensions", "tqdm"]
+PACKAGES = (
+    *("panel", "bokeh", "param", "pyviz_comms", "jinja2", "markupsafe", "narwhals", "packaging"),
+    *("yaml", "xyzservices", "markdown", "markdown_it", "mdit_py_plugins", "mdurl", "linkify_it"),
+    *("typing_extensions", "tqdm"),
+)
+LOCAL_CDN = '{env: {PANEL_CDN_ROOT: new URL("panel/", location).href}}'
 INSTALL = """
   for (const name of ["numpy.zip", "packages.zip"]) {
     const archive = await (await fetch(name)).arrayBuffer();
@@ -64,11 +70,8 @@ def stock_files():
     worker, replaced = re.subn(installing, INSTALL, worker, flags=re.DOTALL)
     assert replaced == 1
     # Stylesheet addresses also come from Python in the worker.
-    local = (
-        "import panel.io.resources as r, panel.reactive as q; r.CDN_DIST = q.CDN_DIST = 'panel/'"
-    )
-    worker = worker.replace("init_doc()\\n", f"init_doc()\\n{local}\\n")
-    page = re.sub(r"https://cdn.holoviz.org/panel/[^/]+/dist/", "panel/", page)
+    worker = worker.replace("await loadPyodide()", f"await loadPyodide({LOCAL_CDN})")
+    page = page.replace("https://cdn.holoviz.org/panel/", "panel/")
     page = re.sub(r"https://cdn.bokeh.org/bokeh/release/(.*?)-[\d.]+\.min", r"\1.min", page)
 
     panel, bokeh = (
@@ -85,5 +88,9 @@ def stock_files():
         "packages.zip": _packages(),
         **{path.name: path.read_bytes() for path in PYODIDE.folder().iterdir()},
         **{path.name: path.read_bytes() for path in bokeh.glob("*.min.js")},
-        **{f"panel/{p.relative_to(panel).as_posix()}": p.read_bytes() for p in used if p.is_file()},
+        **{
+            f"panel/{version('panel')}/dist/{p.relative_to(panel).as_posix()}": p.read_bytes()
+            for p in used
+            if p.is_file()
+        },
     }

@@ -37,13 +37,20 @@ def decode(text, buffer):
 class Page:
     """What the page would hold after each reply."""
 
-    def __init__(self, fragment="", **values):
-        self.session, self.shown = Session(), {}
+    def __init__(self, fragment="", session=Session, **values):
+        self.session, self.shown = session(), {}
         self.send("start", fragment=fragment)
         if values:
             self.set(**values)
 
     def batch(self, *events):
+        """The first reply; slow views are then run to their end, as the page would."""
+        first = self.exchange(*events)
+        while self.shown["work"]["unfinished"]:
+            self.exchange({"type": "continue"})
+        return first
+
+    def exchange(self, *events):
         reply = decode(*self.session.handle(json.dumps(events)))
         for name, prop, value in reply["patch"]:
             self.shown.setdefault(name, {})[prop] = value

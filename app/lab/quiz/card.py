@@ -1,13 +1,13 @@
 """The quiz card beside the plot: offer a question, take it up, answer it, move on."""
 
 import zlib
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from app.lab.buttons import button
 from app.lab.desk import Desk
 from app.lab.masks import NO_MASKS, Masks
-from app.lab.picture import Mark
+from app.lab.picture import NO_OVERLAY, Overlay
 from app.lab.quiz.live import FAMILIES
 from app.lab.quiz.question import NotNowError, Question
 from app.lab.scene import Scene
@@ -18,7 +18,7 @@ from app.lab.state import State
 class Card:
     html: str
     masks: Masks = NO_MASKS
-    marks: Sequence[Mark] = ()
+    overlay: Overlay = NO_OVERLAY
 
 
 def _ask(scene: Scene) -> Question | NotNowError:
@@ -53,7 +53,7 @@ def card(scene: Scene) -> Card:
     return Card(
         f'{prompt}<p class="explanation">{_verdict(state, question)} {question.explanation}</p>'
         + _actions(button("Next question", "quiz-next", "primary")),
-        marks=question.marks,
+        overlay=Overlay(over=question.marks),
     )
 
 

@@ -3,13 +3,24 @@
 from dataclasses import dataclass
 
 from app.lab.controls import control
-from app.lab.kinds import POSITIVE, Choice, Number, Switch, Whole
+from app.lab.kinds import POSITIVE, Choice, Number, Switch, Text, Whole
 
-BASES = Choice({"polynomial": "Polynomial", "radial": "Radial", "fourier": "Fourier"})
+BASES = Choice(
+    {
+        "polynomial": "Polynomial",
+        "radial": "Radial",
+        "fourier": "Fourier",
+        "terms": "Terms",
+        "formula": "Formula",
+    }
+)
 NOISES = Choice(
     {"gaussian": "Gaussian", "laplace": "Laplace", "student": "Student-t", "cauchy": "Cauchy"}
 )
-PRIORS = Choice({"none": "None", "gaussian": "Gaussian", "laplace": "Laplace"})
+PRIORS = Choice({"none": "None", "gaussian": "Gaussian", "laplace": "Laplace", "power": "Between"})
+METHODS = Choice(
+    {"levenberg-marquardt": "Levenberg–Marquardt", "gradient-descent": "Gradient descent"}
+)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -71,6 +82,42 @@ class ModelSettings:
         shown=lambda s: s.basis == "fourier",
         travel=lambda s: (s.reach / 10, s.reach * 4),
     )
+    terms: str = control(
+        "x, sin(3*x)",
+        Text(500),
+        "Terms of your own, separated by commas: formulas of x, or of x1, x2, …",
+        label="Terms",
+        widget="text",
+        place="basis",
+        shown=lambda s: s.basis == "terms",
+    )
+    formula: str = control(
+        "a*sin(b*x)",
+        Text(500),
+        "A curve that need not be linear in its weights. Every name but x is a weight.",
+        label="ŷ =",
+        widget="text",
+        place="basis",
+        shown=lambda s: s.basis == "formula",
+    )
+    start: str = control(
+        "",
+        Text(500),
+        "Where the optimiser starts, as in a = 1, b = 3. A weight left out starts at 1.",
+        label="Start",
+        widget="text",
+        place="basis",
+        shown=lambda s: s.basis == "formula",
+    )
+    method: str = control(
+        "levenberg-marquardt",
+        METHODS,
+        "The optimiser that fits a formula.",
+        label="Optimiser",
+        widget="segments",
+        place="view",
+        shown=lambda s: s.view == "optimiser" and s.basis == "formula",
+    )
     intercept: bool = control(
         True,
         Switch(),
@@ -78,6 +125,7 @@ class ModelSettings:
         label="Constant term",
         widget="checkbox",
         place="basis",
+        shown=lambda s: s.basis != "formula",
     )
     noise: str = control(
         "gaussian",
@@ -94,6 +142,7 @@ class ModelSettings:
         label="Scale σ",
         widget="log-slider",
         place="noise",
+        shown=lambda s: not s.error_bars,
         travel=lambda s: (s.sigma_unit / 20, s.sigma_unit * 20),
     )
     sigma_unit: float = control(0.2, POSITIVE, "The middle of the σ slider.")
@@ -106,6 +155,14 @@ class ModelSettings:
         place="noise",
         shown=lambda s: s.noise == "student",
         travel=lambda s: (0.5, 50),
+    )
+    error_bars: bool = control(
+        False,
+        Switch(),
+        "Whether each point has a known σ of its own, set by dragging the ends of its bar.",
+        label="One σ per point",
+        widget="checkbox",
+        place="noise-more",
     )
     prior: str = control(
         "none",
@@ -124,6 +181,32 @@ class ModelSettings:
         place="prior",
         shown=lambda s: s.prior != "none",
         travel=lambda s: (s.gamma_unit / 1000, s.gamma_unit * 1000),
+    )
+    power: float = control(
+        1.5,
+        Number(1, 2),
+        "The power q of a prior between Laplace (1) and Gaussian (2).",
+        label="Power q",
+        widget="slider",
+        place="prior",
+        shown=lambda s: s.prior == "power",
+    )
+    prior_mean: float = control(
+        0.0,
+        Number(),
+        "The value towards which the prior pulls every penalised weight.",
+        label="Mean μ",
+        widget="slider",
+        place="prior-more",
+        travel=lambda s: (-3 * s.gamma_unit, 3 * s.gamma_unit),
+    )
+    prior_on_constant: bool = control(
+        False,
+        Switch(),
+        "Whether the prior acts on the constant term too. Otherwise its prior is flat.",
+        label="Penalise the constant too",
+        widget="checkbox",
+        place="prior-more",
     )
     gamma_unit: float = control(1.0, POSITIVE, "The middle of the γ slider.")
     standardize: bool = control(

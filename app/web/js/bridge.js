@@ -22,6 +22,7 @@ export class Bridge {
   watchers = {};
   #tickets = new Map();
   #nextTicket = 0;
+  #unfinished = [];
 
   constructor() {
     this.slots = named("slot", (element) => element);
@@ -91,15 +92,21 @@ export class Bridge {
   async #receive({ patch, refusals }, answered) {
     const built = this.#apply(patch);
     html.removeAttribute("data-stale");
+    // A slow view comes in slices; whoever waits for the final result waits for the last one.
+    const unfinished = this.values.work?.unfinished;
+    if (unfinished && !this.channel.unanswered.length) this.send({ type: "continue" });
+    this.#settle(answered.filter(({ ticket }) => refusals[ticket]), (ticket) => refusals[ticket]);
+    this.#unfinished.push(...answered);
+    const finished = unfinished ? [] : this.#unfinished.splice(0);
     await Promise.all([built, allLoaded]);
     await painted();
     if (html.dataset.lab === "loading" && boot.python) html.dataset.lab = "ready";
-    this.#settle(answered, (ticket) => refusals[ticket]);
+    this.#settle(finished, () => null);
     dispatchEvent(new CustomEvent("lab:update"));
   }
 
   #recover(cause, answered) {
-    this.#settle(answered, () => cause);
+    this.#settle([...this.#unfinished.splice(0), ...answered], () => cause);
     if (["start", "restore"].includes(answered[0].type)) {
       return boot.fail(cause, () => answered.forEach(this.send));
     }

@@ -1,6 +1,7 @@
 // The lab page: its gestures, its address, and the public `lab` object.
 import { followAddress } from "./address.js";
 import { Bridge } from "./bridge.js";
+import { listenForData } from "./data.js";
 import { listenToKeys, listenToPointer } from "./pointer.js";
 import { followTheme } from "./theme.js";
 
@@ -33,5 +34,6 @@ window.lab = {
 };
 
 followTheme();
+listenForData(bridge);
 bridge.start({ type: "start", fragment: location.hash.slice(1) });
 followAddress(bridge);

@@ -26,11 +26,13 @@ export function fill(element, properties) {
 }
 
 export function listenToButtons(send) {
-  addEventListener("click", ({ target }) => {
+  addEventListener("click", (event) => {
+    const { target } = event;
+    const path = event.composedPath();
     const button = target.closest?.("button[data-event]");
     if (button) send(JSON.parse(button.dataset.event));
     for (const menu of document.querySelectorAll("details.menu[open]")) {
-      if (button || !menu.contains(target)) menu.open = false;
+      if (button?.matches(".sheet > button") || !path.includes(menu)) menu.open = false;
     }
   });
   addEventListener("submit", (event) => {

@@ -1,0 +1,1 @@
+"""The companion views. Each is a module with `show(scene) -> Sheet`, imported on first use."""

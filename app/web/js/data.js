@@ -1,0 +1,3 @@
+// Files in and out, and the window on the data.
+
+export function listenForData() {}
