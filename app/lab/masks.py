@@ -2,7 +2,8 @@
 
 from typing import Literal
 
-type Mask = Literal["curves", "weights", "scores", "lambda"]
+# "fits" draws no curve at all; "curves" draws the MLE and the MAP without their names.
+type Mask = Literal["fits", "curves", "weights", "scores", "lambda"]
 type Masks = frozenset[Mask]
 
 NO_MASKS: Masks = frozenset()

@@ -8,8 +8,8 @@ from app.lab.buttons import button
 from app.lab.desk import Desk
 from app.lab.masks import NO_MASKS, Masks
 from app.lab.picture import NO_OVERLAY, Overlay
+from app.lab.quiz.asked import NotNowError, Question
 from app.lab.quiz.live import FAMILIES
-from app.lab.quiz.question import NotNowError, Question
 from app.lab.scene import Scene
 from app.lab.state import State
 

@@ -15,7 +15,7 @@ from app.lab.mathml import op, var, yours
 from app.lab.notation import MAP, MLE, counted, number
 from app.lab.objective import lambda_formula, lambda_of, penalised_form
 from app.lab.picture import Area, Line, Mark, segments
-from app.lab.quiz.question import Family, NotNowError, Question
+from app.lab.quiz.asked import Family, NotNowError, Question
 from app.lab.readout import log_posterior
 from app.lab.scene import Scene
 
