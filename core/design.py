@@ -81,7 +81,7 @@ def _orthonormalize(frame: Frame, row_scale: Array | None) -> tuple[Array, Array
     columns, order = frame.columns[:, : frame.rank], np.arange(terms)
     floor = frame.floor * math.sqrt(points)
     quick = quick_qr(columns) if 0 < columns.shape[1] <= points else None
-    if quick and (frame.rank or (quick[1].diagonal() > floor).all()):
+    if quick and (frame.rank or min((quick[1].diagonal() - floor).tolist()) > 0):
         q, upper, inverse = quick
     else:
         q, upper = np.linalg.qr(columns)
@@ -128,19 +128,19 @@ def build_design(
     # Take the terms in order of how strongly the data see them. Each coordinate then adds one
     # term, and is held mainly by the data or mainly by the prior, whatever their balance.
     from_prior = (frame.from_raw() if from_prior is None else from_prior)[order]
-    turn, to_prior, cancellation = _graded(upper @ from_prior, int(free_constant), frame)
-    unseen = from_prior[rank:] @ to_prior
+    turn, to_prior, cancellation = _graded(upper.dot(from_prior), int(free_constant), frame)
+    unseen = from_prior[rank:].dot(to_prior)
     if isinstance(frame, NewtonFrame) and rank and frame.needs_exact_powers(cancellation):
         curves, to_prior = _graded_exactly(frame, intercept, free_constant, standard)
         turn, triangle = np.linalg.qr(upper[:, :rank] @ curves[:rank, :rank])
         unseen, mix = curves[rank:].copy(), np.linalg.inv(triangle)
         to_prior[:, :rank], unseen[:, :rank] = to_prior[:, :rank] @ mix, unseen[:, :rank] @ mix
-    to_frame[order[:rank], :rank] = inverse @ turn
+    to_frame[order[:rank], :rank] = inverse.dot(turn)
     if rank < terms:
         to_frame[order[rank:]] = unseen
         to_frame[order[:rank]] -= inverse @ (upper[:, rank:] @ unseen)
     to_weights = raw_weights(to_prior, standard)
-    return _in_range(Design((turn.T @ q.T).T, to_weights, to_prior, to_frame, frame, standard))
+    return _in_range(Design(turn.T.dot(q.T).T, to_weights, to_prior, to_frame, frame, standard))
 
 
 def _graded(seen: Array, lead: int, frame: Frame) -> tuple[Array, Array, float]:
@@ -149,8 +149,18 @@ def _graded(seen: Array, lead: int, frame: Frame) -> tuple[Array, Array, float]:
     weights = np.eye(terms)
     if not rank:
         return np.zeros((0, 0)), weights, 0.0
+    sizes = np.abs(seen[lead:]).max(axis=0, initial=0.0)
     if not np.isfinite(seen).all():
         raise OverflowError
+    if rank == terms:
+        # Columns that differ plainly need only be sorted by size.
+        sizes[:lead] = abs(seen[0, 0])
+        keys = -sizes
+        keys[:lead] = -np.inf
+        ranking = keys.argsort(kind="stable")
+        if quick := quick_qr((seen / sizes)[:, ranking]):
+            weights[ranking] = quick[2]
+            return quick[0], weights / sizes[:, None], 0.0
     turn, triangle, ranking = graded_qr(seen, lead, 0.0 if frame.rank else 1e-12)
     if len(triangle) < rank:
         return np.eye(rank), weights * np.nan, math.inf

@@ -93,4 +93,6 @@ def graded_qr(matrix: Array, lead: int, cancelled: float) -> tuple[Array, Array,
     if (square or not cancelled) and (sizes.max(axis=1) < slack * sizes.diagonal(lead)).all():
         return q[rows.argsort()], upper, order
     tiers = (np.arange(matrix.shape[1]) >= lead).astype(np.intp)
-    return pivoted_qr(matrix, tiers, 0.0, 0.0 if square else cancelled)
+    found = pivoted_qr(matrix, tiers, 0.0, 0.0 if square else cancelled)
+    # The rank is already settled, so what looked like rounding may have been needed after all.
+    return found if len(found[1]) == len(matrix) else pivoted_qr(matrix, tiers, 0.0)

@@ -171,11 +171,11 @@ class _Model:
         known = self.noise.scale
         scale = known if known is None or isinstance(known, float) else 1.0
         answer = dispatch.solve(self.problem, scale, self._hint(warm_start), self._order)
-        best, *others = (self._fit_of(solution) for solution in answer.maxima)
+        best, *others = [self._fit_of(solution) for solution in answer.maxima]
         if warm_start is None:
             best = self._refined(best)
         top = answer.maxima[0]
-        steps = tuple(self._whole(u) - self._whole(top.u) for u in answer.tied)
+        steps = tuple([self._whole(u) - self._whole(top.u) for u in answer.tied])
         points, terms, rank = len(self.y), len(best.weights), self.design.rank
         found = []
         if self.prior is None and rank < terms:

@@ -55,6 +55,9 @@ def _convex(problem: Problem, power: float, scale: float | None, hint: Hint | No
         start = hint.solution(problem, scale or hint.scale, power)
     if scale is not None:
         return Outcome([convex.solve(problem, power, scale, start)])
+    if not problem.rows.size and power == 2:
+        u, residuals = problem.least_squares
+        return Outcome([Solution(u, joint.best_scale(residuals, power))])
     if not problem.rows.size:
         best = convex.solve(problem, power, 1.0, start)
         return Outcome([best._replace(scale=joint.best_scale(problem.residuals(best.u), power))])

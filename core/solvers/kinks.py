@@ -18,7 +18,9 @@ FLAT = 1e-12
 # Targets are moved this much while searching, so that no three points lie exactly on one line.
 NUDGE = 1e-10
 # Rows to hold must differ from each other by this angle.
-DISTINCT = 1e-9
+DISTINCT = 3e-14
+# A guess at the held rows that throws v this far is a bad one.
+WILD = 1e6
 STEPS_BETWEEN_REFRESHES = 60
 NEAREST_KINKS = 256
 _NUDGES = scatter(1, 2048)[0] - 0.5
@@ -43,6 +45,8 @@ def minimize(
     """Columns should have a size of about 1. `held` is a guess at the rows on their kinks."""
     search = _Search(rows, targets, smooth, start, held)
     count = len(targets)
+    if len(held) and not np.abs(search.v).max() <= WILD * np.abs([*start, *targets[held], 1]).max():
+        search = _Search(rows, targets, smooth, start, NONE)
     nudges = _NUDGES[:count] if count <= len(_NUDGES) else scatter(1, count)[0] - 0.5
     nudges = nudges * search.lengths
     size = NUDGE * float(np.abs(search.residuals).max(initial=0.0))
@@ -50,16 +54,20 @@ def minimize(
     for _ in range(40 + len(start)):
         search.residuals += size * nudges * (search.signs != 0)
         search.signs = np.where(search.signs == 0, 0.0, np.copysign(1.0, search.residuals))
-        finished = search.descend()
-        search.refresh()
-        # With the nudges taken back, any row on the wrong side calls for smaller ones.
+        steps = search.descend(STEPS_BETWEEN_REFRESHES + len(start))
+        if steps != 0:
+            search.refresh()
+        else:
+            search.measure()
+        if steps is None:
+            continue
+        # With the nudges taken back, every row must be on its side, and no step left to take.
         noise = 4e-16 * (np.abs(targets) + search.magnitudes @ np.abs(search.v))
         wrong = float((-search.signs * search.residuals - 8 * noise).max(initial=0.0))
-        converged = finished and (wrong <= 0 or size <= noise.max())
-        if converged:
+        sided = wrong <= 0 or size <= noise.max()
+        if converged := sided and (not steps or search.descend(1) == 0):
             break
-        if finished:
-            size = min(size, wrong) * 1e-3
+        size = min(size, wrong or size) * 1e-3
     return Vertex(search.v, search.slots[search.slots >= 0], converged, search.strict)
 
 
@@ -91,7 +99,7 @@ class _Search:
         while len(held):
             lengths = self.lengths[held]
             basis, upper = np.linalg.qr(self.rows[held].T / lengths, mode="complete")
-            distinct = np.abs(upper.diagonal()) > DISTINCT**1.5
+            distinct = np.abs(upper.diagonal()) > DISTINCT
             if distinct.all():
                 count = len(held)
                 basis[:, :count] = basis[:, :count] @ np.linalg.inv(upper[:count]).T
@@ -103,17 +111,19 @@ class _Search:
             held = held[distinct]
         self.slots = np.concatenate((held, np.full(size - len(held), -1)))
         self.signs[held] = 0.0
-        self.residuals = self.targets - self.rows @ self.v
-        self.residuals[held] = 0.0
+        self.measure()
 
-    def descend(self) -> bool:
-        """Step until nothing is gained (True), or until the directions need a refresh."""
+    def measure(self) -> None:
+        self.residuals = (self.targets - self.rows @ self.v) * (self.signs != 0)
+
+    def descend(self, most: int) -> int | None:
+        """The number of steps until nothing more is gained, or None if `most` were not enough."""
         rows, signs, slots, smooth = self.rows, self.signs, self.slots, self.smooth
         if not len(slots):
             self.strict = True
-            return True
+            return 0
         terms = self.terms + (float(np.abs(smooth.linear).max()) if smooth else 0.0)
-        for _ in range(STEPS_BETWEEN_REFRESHES + len(slots)):
+        for steps in range(most):
             directions = self.directions
             gradient, flat = -(signs @ rows), FLAT * terms
             if smooth:
@@ -128,7 +138,7 @@ class _Search:
                 slot = gains.argmax()
                 if gains[slot] <= flat:
                     self.strict = not len(free) and bool(gains[slot] < -1e3 * flat)
-                    return True
+                    return steps
                 sign = 1.0 if own[slot] * slopes[slot] > 0 else -1.0
                 signs[slots[slot]], slots[slot] = sign, -1
                 slopes[slot] -= sign * own[slot]
@@ -144,8 +154,8 @@ class _Search:
             step = -(span @ amounts)
             length = float(np.sqrt(step @ step))
             if not self._advance(step / length, float(slopes @ amounts) / length, free, flat):
-                return True
-        return False
+                return steps
+        return None
 
     def _advance(self, step: Array, fall: float, free: Indices, flat: float) -> bool:
         """Go to the lowest point along `step`, where the objective first falls at rate `fall`."""

@@ -1,9 +1,11 @@
-"""A second opinion on convex polynomial fits, from arithmetic with hundreds of digits.
+"""A second opinion on convex fits, from arithmetic with hundreds of digits.
 
-It shares nothing with `core`: raw powers of x, the normal equations, and an interior-point method.
+It shares no method with `core`: it uses raw powers, the normal equations and interior points.
 """
 
 from decimal import Decimal, localcontext
+from itertools import combinations_with_replacement
+from math import prod
 
 import numpy as np
 
@@ -46,13 +48,24 @@ def _minimize(squared, goals, rows, targets):
     raise AssertionError("the interior-point method did not converge")
 
 
+def _design(basis, x):
+    """Powers are formed exactly. Other terms are taken as the basis rounds them."""
+    if not hasattr(basis, "degree"):
+        return decimals(basis.design(x))
+    points = decimals(x.reshape(len(x), -1))
+    products = [
+        factors
+        for total in range(0 if basis.intercept else 1, basis.degree + 1)
+        for factors in combinations_with_replacement(range(points.shape[1]), total)
+    ]
+    return np.array([[prod(row[list(f)], start=Decimal(1)) for f in products] for row in points])
+
+
 def optimum(case, scale, probes):
     """The least loss + penalty at this σ, the curve at `probes`, and the prior's weights."""
     with localcontext(prec=450):
         first, prior = 0 if case.basis.intercept else 1, case.prior
-        powers = range(first, case.basis.degree + 1)
-        points = decimals(np.concatenate((case.x, probes)))
-        design = np.array([[x**k if k else Decimal(1) for k in powers] for x in points])
+        design = _design(case.basis, np.concatenate((case.x, probes)))
         n, d = len(case.y), design.shape[1]
         for column in design.T[1 - first :] if case.standardize else ():
             mean = sum(column[:n]) / n

@@ -26,7 +26,7 @@ def test_heavy_tails_match_a_fifty_start_search_in_99_of_100(full):
 
 
 def assert_exact_optimum(case):
-    fit, probes = case.fit(), np.linspace(min(case.x), max(case.x), 7)
+    fit, probes = case.fit(), np.linspace(case.x.min(axis=0), case.x.max(axis=0), 7)
     least, curve, _ = exact_linear.optimum(case, fit.scale, probes)
     value = fit.noise.loss(fit.residuals / fit.scale).sum()
     if fit.prior:
@@ -59,6 +59,15 @@ def test_prior_on_raw_powers_matches_exact_arithmetic(spread, noise, prior, gamm
     y = np.sin(np.arange(18.0))
     basis = core.Polynomial(12)
     assert_exact_optimum(Case(SPREADS[spread], y, basis, noise, prior_named(prior, gamma)))
+
+
+@pytest.mark.parametrize("noise", [core.GaussianNoise(0.3), core.LaplaceNoise(0.3)])
+@pytest.mark.parametrize("prior", ["gaussian", "laplace"])
+@pytest.mark.parametrize("standardize", [False, True])
+def test_cross_terms_of_a_year_and_a_switch_match_exact_arithmetic(noise, prior, standardize):
+    t = np.random.default_rng(4).normal(size=(14, 2))
+    x, y = np.column_stack((2000 + t[:, 0], t[:, 1] > 0)), np.sin(t).sum(axis=1)
+    assert_exact_optimum(Case(x, y, core.Polynomial(3), noise, prior_named(prior, 9), standardize))
 
 
 def test_harsh_convex_polynomials_match_exact_arithmetic(full):

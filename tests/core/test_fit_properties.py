@@ -158,6 +158,20 @@ def test_nothing_that_the_page_allows_breaks_a_fit(full):
             assert objective(other) == pytest.approx(objective(fit), rel=1e-7, abs=1e-7), seed
 
 
+def test_a_convex_fit_is_the_same_from_any_start(full):
+    """The listed seeds pair nearly dependent kinks with a very wide or very tight prior."""
+    for seed in (2429, 5660, 11377, 22580, *range(6000 if full else 200)):
+        case = cases_linear.harsh_case(seed)
+        if seed % 4 > 1 or (case.prior and case.prior.mean):
+            continue
+        size = np.abs(case.y).max() or 1.0
+        case = replace(case, noise=replace(case.noise, scale=case.noise.scale or size / 100))
+        other = replace(case, y=case.y + size / 10 * np.sin(7.0 * np.arange(len(case.y))))
+        for start, goal in ((case, other), (other, case)):
+            warm, cold = objective(goal.fit(start.fit())), objective(goal.fit())
+            assert warm == pytest.approx(cold, rel=1e-6, abs=1e-6), seed
+
+
 @pytest.mark.parametrize("noise", NOISES)
 def test_memory_is_a_small_multiple_of_the_design(noise, full):
     points = 1_000_000 if full else 50_000
