@@ -1,5 +1,7 @@
 """Settings that follow from the scale of a set of points."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from app.lab.axes import Axis
@@ -37,12 +39,25 @@ def loaded(state: State, x: Array, y: Array) -> Changes:
         "other_inputs": (),
         "errors": (),
         "held_out": (),
+        "source": "none",
         **window(x, y),
         **basis_span(x),
         "sigma": None if state.sigma is None else sigma,
         "sigma_unit": sigma,
         "gamma": gamma,
         "gamma_unit": gamma,
+    }
+
+
+def labelled(state: State, labels: Sequence[str], columns: Sequence[Array]) -> Changes:
+    """`loaded`, for named columns: one for each input, then y."""
+    x, *others, y = columns
+    return {
+        **loaded(state, x, y),
+        "other_inputs": others,
+        "x_label": labels[0],
+        "other_labels": labels[1:-1],
+        "y_label": labels[-1],
     }
 
 

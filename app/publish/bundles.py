@@ -20,14 +20,22 @@ from app.publish.downloads import PYODIDE, WHEELS, cached_folder
 
 HERE = Path(__file__).parent
 PROJECT = HERE.parent.parent
-WORKER_PACKAGES = ("core", "app/lab")
+WORKER_PACKAGES = ("core", "app/lab", "app/content/data")
+# The module that reads the data sets, whose files travel with it.
+TABLES = "app.content.data.tables"
 LIBRARY = "/lib/python3.14"
 SESSION = "app.lab.session"
 
 
 def _worker_sources() -> list[Path]:
     found = [path for name in WORKER_PACKAGES for path in (PROJECT / name).rglob("*.py")]
-    return sorted(path.relative_to(PROJECT) for path in [PROJECT / "app/__init__.py", *found])
+    parents = [PROJECT / "app/__init__.py", PROJECT / "app/content/__init__.py"]
+    return sorted(path.relative_to(PROJECT) for path in [*parents, *found])
+
+
+def _tables() -> dict[str, Path]:
+    found = sorted(PROJECT.glob("app/content/data/*.csv"))
+    return {f"{LIBRARY}/{path.relative_to(PROJECT).as_posix()}": path for path in found}
 
 
 def _roots() -> dict[str, list[str]]:
@@ -105,6 +113,7 @@ def _make_bundles(out: Path) -> None:
         files = dict(
             pair for each in modules for pair in _files_of(each, [libraries, out / "ours"])
         )
+        files |= _tables() if TABLES in modules else {}
         (out / f"{name}.bin").write_bytes(_pack(files))
     shutil.rmtree(out / "sources")
     shutil.rmtree(out / "ours")
@@ -113,6 +122,7 @@ def _make_bundles(out: Path) -> None:
 def bundles() -> dict[str, bytes]:
     """Each bundle by name, in the order in which the worker needs them."""
     inputs = [PROJECT / path for path in _worker_sources()] + sorted(HERE.glob("*.py"))
+    inputs += _tables().values()
     key = digest(json.dumps(_roots()).encode(), *(path.read_bytes() for path in inputs))
     folder = cached_folder(f"bundles-{key}", _make_bundles)
     return {name: (folder / f"{name}.bin").read_bytes() for name in _roots()}

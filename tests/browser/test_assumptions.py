@@ -72,7 +72,7 @@ def test_sigma_can_be_estimated_and_set_again(lab):
 
 def test_each_example_loads_from_the_menu(lab):
     for example in EXAMPLES.values():
-        lab.page.get_by_text("Examples", exact=True).click()
+        lab.page.get_by_text("Data", exact=True).click()
         lab.press(example.title)
         assert lab.state["y"] == example.changes()["y"].tolist()
 

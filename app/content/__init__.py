@@ -1,0 +1,1 @@
+"""What the lab teaches with: lessons and data sets."""
