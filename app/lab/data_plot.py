@@ -7,6 +7,7 @@ import numpy as np
 
 import core
 from app.lab import model
+from app.lab.error_bars import error_bars
 from app.lab.kinds import Array
 from app.lab.labelling import curve_labels
 from app.lab.masks import NO_MASKS, Masks
@@ -22,21 +23,26 @@ DENSITY_OFFSETS = np.sinh(np.linspace(-3.2, 3.2, 41)) * 0.8
 
 
 def data_plot(scene: Scene, masks: Masks = NO_MASKS, extra: Overlay = NO_OVERLAY) -> Picture:
+    state = scene.state
+    if not scene.one_input:
+        from app.lab.many_inputs import many_inputs_plot
+
+        return many_inputs_plot(scene, masks, extra.fading)
     marks: list[Mark] = []
-    if not len(scene.state.x):
+    if not len(state.x):
         marks += _prior_curves(scene)
-    elif scene.fits and "curves" in masks:
+    elif scene.map and scene.mle and "curves" in masks:
         marks += _anonymous_curves(scene)
-    elif scene.fits:
+    elif scene.estimates:
         marks += [*_noise_marks(scene), *_rivals(scene), *_curves(scene)]
-    marks = [*extra.under, *marks, *extra.over, *_points(scene, extra.fading)]
-    return Picture(
-        scene.x_axis, scene.y_axis, marks, _describe(scene), extra.handles, extra.surface
-    )
+    extra = error_bars(scene) | extra
+    dots = point_dots(scene, state.x, state.y, extra.fading)
+    marks = [*extra.under, *marks, *extra.over, *dots]
+    return Picture(scene.x_axis, scene.y_axis, marks, describe(scene), extra.handles, extra.surface)
 
 
-def _points(scene: Scene, fading: Array | None) -> Iterator[Mark]:
-    x, y = scene.state.x, scene.state.y
+def point_dots(scene: Scene, x: Array, y: Array, fading: Array | None = None) -> Iterator[Mark]:
+    """The student's points at these places, one for each; those held out look different."""
     index = drawn_points(len(x))
     size = 11 if len(x) <= 60 else 8 if len(x) <= 300 else 6
     alpha = np.full(len(x), 1.0 if len(x) <= 300 else 0.6)
@@ -53,7 +59,7 @@ def _curves(scene: Scene) -> Iterator[Mark]:
     # The dashed MLE goes on top, so that both still show where they coincide.
     for role, curve in reversed(scene.curves.items()):
         yield Line(scene.grid, curve, role, width=3 if role == "map" else 2.5)
-    yield from curve_labels(scene, {r.upper(): (r, curve) for r, curve in scene.curves.items()})
+    yield from curve_labels(scene, {scene.name_of(r): (r, c) for r, c in scene.curves.items()})
 
 
 def anonymous_order(scene: Scene) -> tuple[str, ...]:
@@ -72,15 +78,15 @@ def _anonymous_curves(scene: Scene) -> Iterator[Mark]:
 
 def _noise_marks(scene: Scene) -> Iterator[Mark]:
     state, role = scene.state, scene.leading
-    fit = scene.fits[role]
+    fit = scene.estimates[role]
     if state.show_residuals:
-        index = drawn_points(len(fit.y), MOST_RESIDUALS)
-        x, y = fit.x[index], fit.y[index]
+        index = drawn_points(len(fit.residuals), MOST_RESIDUALS)
+        x, y = state.x[scene.training[index]], state.y[scene.training[index]]
         strokes = segments(x, y, x, y - fit.residuals[index])
         yield Line(*strokes, role, width=1.2, alpha=0.55, dash=())
     if state.show_densities and not state.error_bars and fit.scale > 0:
         at = (state.x_min + DENSITY_AT * scene.x_axis.span)[:, None]
-        shape = np.exp(fit.noise.log_density(DENSITY_OFFSETS, 1.0))
+        shape = np.exp(model.noise_of(state).log_density(DENSITY_OFFSETS, 1.0))
         bulge = np.concatenate([[0], shape / shape.max(), [0, np.nan]]) * 0.06 * scene.x_axis.span
         offsets = np.concatenate([DENSITY_OFFSETS[:1], DENSITY_OFFSETS, DENSITY_OFFSETS[-1:], [0]])
         yield Area(at + bulge, fit.predict(at[:, 0])[:, None] + fit.scale * offsets, role, 0.17)
@@ -104,12 +110,12 @@ def _prior_curves(scene: Scene, count: int = 8) -> Iterator[Mark]:
     except ValueError:
         return
     draws = Random(0)
-    shape = core.GaussianNoise() if scene.state.prior == "gaussian" else core.LaplaceNoise()
     for _ in range(count):
-        weights = shape.quantile(np.array([draws.random() for _ in design[0]])) * scene.state.gamma
+        z = core.PowerNoise(prior.power).quantile(np.array([draws.random() for _ in design[0]]))
+        weights = scene.state.prior_mean + prior.scale * z
         yield Line(scene.grid, design @ weights, "prior", width=1.6, alpha=0.7)
 
 
-def _describe(scene: Scene) -> str:
-    curves = " and ".join(f"the {role.upper()} curve" for role in scene.fits)
+def describe(scene: Scene) -> str:
+    curves = " and ".join(f"the {scene.name_of(role)} fit" for role in scene.estimates)
     return f"Plot of {counted(len(scene.state.x), 'point')}" + (f" with {curves}" if curves else "")

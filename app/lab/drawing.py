@@ -29,6 +29,8 @@ def _places(state: State) -> tuple[Array, Array]:
 
 
 def _point_at(state: State, u: float, v: float) -> int | None:
+    if state.other_inputs:
+        return None
     us, vs = _places(state)
     distances = np.hypot(us - u, vs - v)
     return int(distances.argmin()) if (distances < SAME_PLACE).any() else None
@@ -102,7 +104,7 @@ def select(desk: Desk, step: int) -> Desk:
 
 def nudge(desk: Desk, du: float, dv: float) -> Desk:
     state, index = desk.state, desk.selected
-    if index is None:
+    if index is None or state.other_inputs:
         return select(desk, 1 if du + dv > 0 else -1)
     us, vs = _places(state)
     x, y = _under(state, us[index] + du, vs[index] + dv)

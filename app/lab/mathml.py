@@ -1,5 +1,6 @@
 """Just enough MathML to set the formulas. Parts are MathML; the page ships no typesetter."""
 
+import re
 from html import escape
 
 from app.lab import notation
@@ -30,9 +31,14 @@ def sub(base: str, index: str) -> str:
     return f"<msub>{base}{index}</msub>"
 
 
+def raised(base: str, power: str) -> str:
+    # A sum, or a number like 2×10⁻⁵, needs brackets before it can take a power.
+    bare = not base.startswith("<mrow><mo stretchy") and re.search("[×+−]", base)
+    return f"<msup>{bracketed(base) if bare else base}{power}</msup>"
+
+
 def squared(base: str) -> str:
-    # A number like 2×10⁻⁵ needs brackets before it can take a power.
-    return f"<msup>{bracketed(base) if '×' in base else base}<mn>2</mn></msup>"
+    return raised(base, "<mn>2</mn>")
 
 
 def over(top: str, bottom: str) -> str:

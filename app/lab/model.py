@@ -1,5 +1,6 @@
 """The state's assumptions, as objects of `core`."""
 
+import re
 from collections.abc import Hashable
 from dataclasses import dataclass
 
@@ -10,6 +11,9 @@ from app.lab import points
 from app.lab.axes import Axis
 from app.lab.kinds import Array
 from app.lab.state import State
+from app.lab.typed_number import read_number
+
+type Estimate = core.Fit | core.FormulaFit
 
 # Past this, a fit on every frame is out of reach and the table of weights is unreadable.
 MOST_TERMS = 120
@@ -69,6 +73,33 @@ def prior_of(state: State) -> core.Prior | None:
     if state.prior == "laplace":
         return core.LaplacePrior(*details)
     return core.PowerPrior(state.power, *details) if state.prior == "power" else None
+
+
+def start_of(state: State) -> dict[str, float]:
+    """Each weight of the formula with its starting value, in order of appearance."""
+    start = dict.fromkeys(core.formula_weights(state.formula, 1 + len(state.other_inputs)), 1.0)
+    for part in filter(str.strip, re.split(r"[,;](?=\s*[^\W\d])", state.start)):
+        name, equals, value = (each.strip() for each in part.partition("="))
+        if not equals:
+            raise ValueError(f"write each start as name = number, not as “{part.strip()}”")
+        if name not in start:
+            raise ValueError(f"the start gives {name}, which is not a weight of the formula")
+        start[name] = read_number(value.rstrip(",;"))
+    return start
+
+
+def fit_formula(state: State) -> core.FormulaFit:
+    rows, noise = points.training(state), noise_of(state)
+    assert isinstance(noise, core.GaussianNoise)
+    return core.fit_formula(
+        state.formula,
+        points.inputs(state)[rows],
+        state.y[rows],
+        start_of(state),
+        noise=noise,
+        method="gradient-descent" if state.method == "gradient-descent" else "levenberg-marquardt",
+        max_steps=state.steps,
+    )
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,5 +1,7 @@
 """The objective in the student's numbers: this noise gives this loss, this prior this penalty."""
 
+import re
+
 import core
 from app.lab.masks import HIDDEN, Masks
 from app.lab.mathml import (
@@ -10,6 +12,7 @@ from app.lab.mathml import (
     num,
     op,
     over,
+    raised,
     row,
     squared,
     sub,
@@ -23,34 +26,43 @@ from app.lab.scene import Scene
 from app.lab.settings.model import NOISES, PRIORS
 from app.lab.state import State
 
-LOSS_NAMES = {"gaussian": "squared", "laplace": "absolute", "student": "log", "cauchy": "log"}
+LOSS_NAMES = {
+    "gaussian": "squared",
+    "laplace": "absolute",
+    "student": "log",
+    "cauchy": "log",
+    "power": "power",
+}
 _RESIDUAL, _WEIGHT = sub(var("r"), var("i")), sub(var("w"), var("j"))
 _SIGMA, _GAMMA, _TIMES = var("σ"), var("γ"), '<mo lspace="0.1em" rspace="0.1em">·</mo>'
 
 
 def objective(scene: Scene, masks: Masks) -> str:
     state = scene.state
-    loss = _part("mle", _loss(state), f"{NOISES.labels[state.noise]} noise", state.noise, "loss")
-    if state.prior == "none":
-        heading, parts = f"{MLE} minimises the loss", loss
-    else:
-        heading = f"{MLE} minimises the loss; {MAP} adds the penalty"
-        cost = _cost(state.prior, "j", _WEIGHT, yours(state.gamma), state)
-        penalty = _part(
-            "prior", cost, f"{PRIORS.labels[state.prior]} prior", state.prior, "penalty"
-        )
-        parts = f'{loss}<span class="plus">+</span>{penalty}'
-    residual = math(_RESIDUAL, op("="), sub(var("y"), var("i")), op("−"), sub(var("ŷ"), var("i")))
-    weights = ""
+    loss = _loss(state, len(scene.training))
+    parts = _part("mle", loss, f"{NOISES.labels[state.noise]} noise", state.noise, "loss")
+    heading = f"{MLE} minimises the loss"
+    key = math(_RESIDUAL, op("="), sub(var("y"), var("i")), op("−"), sub(var("ŷ"), var("i")))
     if state.prior != "none":
-        weights = f"; {math(_WEIGHT)}: {'standardised ' * state.standardize}weights"
-        weights += ", not the constant" * state.intercept
-    crowded = state.prior != "none" and state.sigma is None and LOSS_NAMES[state.noise] == "log"
+        heading += f"; {MAP} adds the penalty"
+        cost = _cost(state.prior, "j", _from_mean(state), yours(state.gamma), state)
+        cause = "This" if state.prior == "power" else PRIORS.labels[state.prior]
+        parts += '<span class="plus">+</span>'
+        parts += _part("prior", cost, f"{cause} prior", state.prior, "penalty")
+        key += f"; {math(_WEIGHT)}: {'standardised ' * state.standardize}weights"
+        if state.intercept:
+            key += ", the constant too" if state.prior_on_constant else ", not the constant"
+    size = "crowded" if len(re.sub("<.*?>", "", loss)) > 22 and state.prior != "none" else ""
     return (
-        f'<h2>{heading}</h2><div class="parts{" crowded" * crowded}">{parts}</div>'
-        f'<p class="key">{residual}{weights}</p>'
+        f'<h2>{heading}</h2><div class="parts {size}">{parts}</div><p class="key">{key}</p>'
         f'<p class="lambda">{_lambda_line(scene, masks)}</p>'
     )
+
+
+def _from_mean(state: State) -> str:
+    if not state.prior_mean:
+        return _WEIGHT
+    return row(_WEIGHT, op("−" if state.prior_mean > 0 else "+"), yours(abs(state.prior_mean)))
 
 
 def _part(role: str, formula: str, cause: str, shape: str, effect: str) -> str:
@@ -66,35 +78,46 @@ def _cost(shape: str, index: str, value: str, scale: str, state: State) -> str:
         return total(index, over(squared(value), row(num(2), _TIMES, squared(scale))))
     if shape == "laplace":
         return total(index, over(magnitude(value), scale))
+    if shape == "power":
+        power = yours(state.power)
+        return total(
+            index, over(raised(magnitude(value), power), row(power, _TIMES, raised(scale, power)))
+        )
     spread, factor = squared(scale), ""
     if shape == "student":
         spread, factor = row(yours(state.df), _TIMES, spread), yours((state.df + 1) / 2, 4)
     return row(factor, total(index, log(bracketed(num(1), op("+"), over(squared(value), spread)))))
 
 
-def _loss(state: State) -> str:
+def _loss(state: State, count: int) -> str:
+    if state.error_bars:
+        return _cost(state.noise, "i", _RESIDUAL, sub(_SIGMA, var("i")), state)
     if state.sigma is not None:
         return _cost(state.noise, "i", _RESIDUAL, yours(state.sigma), state)
     cost = _cost(state.noise, "i", _RESIDUAL, _SIGMA, state)
-    return row(cost, op("+"), yours(len(state.x), 6), log(_SIGMA))
+    return row(cost, op("+"), yours(count, 6), log(_SIGMA))
 
 
 def scale_in_use(scene: Scene) -> float | None:
     """σ as set, or as the leading fit estimates it."""
-    if scene.state.sigma is not None or not scene.fits:
+    if scene.state.error_bars:
+        return None
+    if scene.state.sigma is not None or not scene.estimates:
         return scene.state.sigma
-    return float(scene.fits[scene.leading].scale)
+    return float(scene.estimates[scene.leading].scale)
 
 
 def lambda_of(scene: Scene) -> float | None:
     scale, prior = scale_in_use(scene), prior_of(scene.state)
-    if scale is None or prior is None:
+    if scale is None or prior is None or lambda_formula(scene.state) is None:
         return None
     return core.equivalent_lambda(noise_of(scene.state), prior, scale)
 
 
 def lambda_formula(state: State, sigma: str = _SIGMA, gamma: str = _GAMMA) -> str | None:
     """λ in terms of σ and γ, for the pairs that have one."""
+    if state.error_bars:
+        return None
     return {
         ("gaussian", "gaussian"): over(squared(sigma), squared(gamma)),
         ("gaussian", "laplace"): over(row(num(2), _TIMES, squared(sigma)), gamma),
@@ -111,7 +134,7 @@ def penalised_form(state: State) -> str:
         op("+"),
         var("λ"),
         op("∑"),
-        norm[state.prior](_WEIGHT),
+        norm[state.prior](_from_mean(state)),
     )
 
 
@@ -120,11 +143,15 @@ def _lambda_line(scene: Scene, masks: Masks) -> str:
     if state.prior == "none":
         return f"With no prior there is no penalty, and no {MAP}."
     formula = lambda_formula(state)
+    if formula is None and state.error_bars:
+        return "With one σ per point there is no single λ."
+    if formula is None and state.prior == "power":
+        return "γ sets the strength of the penalty, and q its shape."
     if formula is None:
         return "This pair has no λ: γ sets the strength of the penalty."
     name = "Ridge" if state.prior == "gaussian" else "Lasso"
     if "lambda" in masks:
-        return f"{name}: {penalised_form(state)}, with {math(var('λ'), op('='))} {HIDDEN}"
+        return f"{name}: {penalised_form(state)} with {math(var('λ'), op('='))} {HIDDEN}"
     value = lambda_of(scene)
     worked = "" if value is None else op("=") + yours(value)
-    return f"{name}: {penalised_form(state)}, with {math(var('λ'), op('='), formula, worked)}"
+    return f"{name}: {penalised_form(state)} with {math(var('λ'), op('='), formula, worked)}"

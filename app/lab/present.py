@@ -14,7 +14,7 @@ from app.lab.scene import Scene
 from app.lab.widgets import widgets
 
 HINTS = {
-    "draw": "Drag a point, or add one, and watch both curves.",
+    "draw": "Drag a point, or add one, and watch the fit follow.",
     "brush": "Sweep across the plot to sketch many points.",
     "erase": "Touch or sweep over points to delete them.",
 }
@@ -63,12 +63,14 @@ def present(desk: Desk, scene: Scene) -> Presentation:
 
 def _hint(desk: Desk) -> str:
     state = desk.state
+    if state.other_inputs:
+        return "Drag to turn the surface." if len(state.other_inputs) == 1 else ""
     if state.tool != "draw":
         return HINTS[state.tool]
     if not len(state.x):
         return "Click or tap anywhere to draw your first point."
+    if state.error_bars and not len(state.errors):
+        return "Drag the end of a bar to change that point’s σ."
     if desk.past or desk.gesture:
         return ""
-    return (
-        HINTS["draw"] if state.prior != "none" else HINTS["draw"].replace("both curves", "the fit")
-    )
+    return HINTS["draw"]

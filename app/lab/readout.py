@@ -7,6 +7,7 @@ from typing import Any
 import core
 from app.lab.equation import equation, term_names
 from app.lab.masks import HIDDEN, Mask, Masks
+from app.lab.model import Estimate
 from app.lab.notation import number, subscript, term
 from app.lab.scene import Scene
 
@@ -17,7 +18,9 @@ def _row(heading: str, cells: list[str], mask: Mask, masks: Masks) -> str:
 
 
 def _table(scene: Scene, corner: str, rows: list[str]) -> str:
-    heads = "".join(f'<th scope="col">{term(role, role.upper())}</th>' for role in scene.fits)
+    heads = "".join(
+        f'<th scope="col">{term(role, scene.name_of(role))}</th>' for role in scene.estimates
+    )
     return (
         f'<table><thead><tr><th scope="col">{corner}</th>{heads}</tr></thead>'
         f"<tbody>{''.join(rows)}</tbody></table>"
@@ -33,21 +36,27 @@ def log_posterior(scene: Scene, fit: core.Fit) -> float:
 
 
 def scores(scene: Scene, masks: Masks) -> str:
-    fits = list(scene.fits.values())
+    fits = list(scene.estimates.values())
     if not fits:
         return ""
     rows = {"log-likelihood": [number(fit.log_likelihood, 4) for fit in fits]}
     if scene.map:
-        rows["+ log-prior"] = [number(log_posterior(scene, fit), 4) for fit in fits]
-    if scene.state.sigma is None:
+        rows["+ log-prior"] = [number(log_posterior(scene, fit), 4) for fit in scene.fits.values()]
+    if scene.state.error_bars:
+        rows["σ̂"] = ["σ is set"] * len(fits)
+    elif scene.state.sigma is None:
         rows["σ̂"] = [number(float(fit.scale)) for fit in fits]
     else:
         rows["σ̂"] = [number(scene.estimated_scale), "σ is set"][: len(fits)]
-    rows["R²"] = [number(fit.r_squared) for fit in fits]
+    if scene.fits:
+        rows["R²"] = [number(fit.r_squared) for fit in scene.fits.values()]
     return _table(scene, "Score", [_row(k, cells, "scores", masks) for k, cells in rows.items()])
 
 
 def weights(scene: Scene, masks: Masks) -> str:
+    if fit := scene.formula_fit:
+        named = zip(map(escape, fit.names), fit.weights.tolist(), strict=True)
+        return _table(scene, "Weight", [_row(n, [number(w)], "weights", masks) for n, w in named])
     if not scene.fits:
         return ""
     state = scene.state
@@ -66,10 +75,13 @@ def weights(scene: Scene, masks: Masks) -> str:
 
 def notes(scene: Scene) -> list[str]:
     """What a teacher would point out, as plain text."""
-    found = {role: list(fit.notes) for role, fit in scene.fits.items()}
+    found = {role: list(fit.notes) for role, fit in scene.estimates.items()}
     refusals = {scene.refusals[role] for role in ("mle", "map") if role in scene.refusals}
-    return [f"No fit: {why}" for why in sorted(refusals)] + [
-        f"{role.upper()}: {note}" for role, told in found.items() for note in told
+    if len(scene.state.x) and not len(scene.training):
+        refusals.add("every point is held out")
+    missing = f"No {'MAP' if 'mle' in found else 'fit'}"
+    return [f"{missing}: {why.rstrip('.')}." for why in sorted(refusals)] + [
+        f"{scene.name_of(role)}: {note}" for role, told in found.items() for note in told
     ]
 
 
@@ -81,9 +93,9 @@ def remarks(scene: Scene, masks: Masks) -> str:
         return f"<p>{_no_points(scene)}</p>"
     told = [] if "scores" in masks else notes(scene)
     return "".join(f'<p class="note">{escape(note)}</p>' for note in told) + "".join(
-        f'<p class="equation" data-role="{role}">{term(role, role.upper())} '
+        f'<p class="equation" data-role="{role}">{term(role, scene.name_of(role))} '
         f"<span>{escape(equation(scene, role))}</span></p>"
-        for role in reversed(scene.fits)
+        for role in reversed(scene.estimates)
     )
 
 
@@ -92,22 +104,24 @@ def _no_points(scene: Scene) -> str:
         return "There is nothing to fit yet."
     if scene.state.standardize:
         return "Standardising needs points. Switch it off to see what the prior expects."
-    constant = " To draw them, the constant is given that prior too." * scene.state.intercept
+    constant = " To draw them, the constant is given that prior too." * (
+        scene.state.intercept and not scene.state.prior_on_constant
+    )
     return f"With no points, these are curves that the {term('prior', 'prior')} expects.{constant}"
 
 
 def result(scene: Scene) -> dict[str, Any]:
     """What `lab.getResult()` returns."""
-    return {"mle": _summary(scene.mle), "map": _summary(scene.map), "notes": notes(scene)}
+    fits = {role: _summary(fit) for role, fit in scene.estimates.items()}
+    return {"mle": None, "map": None, **fits, "notes": notes(scene)}
 
 
-def _summary(fit: core.Fit | None) -> dict[str, Any] | None:
-    if fit is None:
-        return None
-    return {
+def _summary(fit: Estimate) -> dict[str, Any]:
+    shared = {
         "weights": fit.weights,
-        "standardized_weights": fit.standardized_weights,
         "scale": fit.scale,
         "log_likelihood": fit.log_likelihood if math.isfinite(fit.log_likelihood) else None,
-        "r_squared": fit.r_squared,
     }
+    if isinstance(fit, core.FormulaFit):
+        return shared | {"names": fit.names, "converged": fit.converged}
+    return shared | {"standardized_weights": fit.standardized_weights, "r_squared": fit.r_squared}

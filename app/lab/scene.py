@@ -3,13 +3,15 @@
 from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, cast
+
+import numpy as np
 
 import core
 from app.lab import points
 from app.lab.axes import Axis
 from app.lab.kinds import Array
-from app.lab.model import Problem
+from app.lab.model import Estimate, Problem, fit_formula
 from app.lab.state import State
 from app.lab.sweep import Sweep
 
@@ -36,10 +38,14 @@ class Scene:
     """Fits carry over from the previous scene: whole if nothing changed, else as warm starts."""
 
     def __init__(self, state: State, focus: Focus | None = None, previous: "Scene | None" = None):
-        self.state = state
+        # A formula is fitted by least squares, whatever noise and prior wait behind it.
+        self.state = state if state.linear else replace(state, noise="gaussian", prior="none")
         self.focus = focus or Focus()
         self._solved: dict[str, _Solved] = dict(previous._solved) if previous else {}
         self._sweeps: dict[str, Sweep[Any]] = dict(previous._sweeps) if previous else {}
+        self._steady: dict[str, tuple[Hashable, object]] = (
+            dict(previous._steady) if previous else {}
+        )
         # Whether a sweep wants another slice.
         self.unfinished = False
         self.refusals: dict[str, str] = {}
@@ -79,6 +85,13 @@ class Scene:
             self.unfinished |= not last.done
         return last
 
+    def steady[T](self, purpose: str, subject: Hashable, compute: Callable[[], T]) -> T:
+        """`compute()` at rest. Mid-drag, its value from before, if about the same subject."""
+        last = self._steady.get(purpose)
+        if last is None or last[0] != subject or not self.focus.dragging:
+            last = self._steady[purpose] = subject, compute()
+        return cast("T", last[1])
+
     @cached_property
     def training(self) -> points.Indices:
         """Which points are fitted: a fit's residuals are theirs, in this order."""
@@ -90,7 +103,7 @@ class Scene:
 
     @cached_property
     def mle(self) -> core.Fit | None:
-        return self.fit("mle", prior="none")
+        return self.fit("mle", prior="none") if self.state.linear else None
 
     @cached_property
     def map(self) -> core.Fit | None:
@@ -100,6 +113,25 @@ class Scene:
     def fits(self) -> dict[str, core.Fit]:
         """The fits that exist, by the role that they are drawn in."""
         return {role: fit for role, fit in (("mle", self.mle), ("map", self.map)) if fit}
+
+    @cached_property
+    def formula_fit(self) -> core.FormulaFit | None:
+        if self.state.linear or not len(self.training):
+            return None
+        try:
+            return fit_formula(self.state)
+        except ValueError as refusal:
+            self.refusals["mle"] = str(refusal)
+            return None
+
+    @cached_property
+    def estimates(self) -> dict[str, Estimate]:
+        """`fits`, or else the fit of a formula."""
+        return {"mle": self.formula_fit} if self.formula_fit else dict(self.fits)
+
+    def name_of(self, role: str) -> str:
+        """Where an optimiser stopped short, its curve is not the MLE."""
+        return "Last step" if self.formula_fit and not self.formula_fit.converged else role.upper()
 
     @property
     def leading(self) -> str:
@@ -111,6 +143,8 @@ class Scene:
         """The MLE's σ̂, whether or not the student has set σ."""
         if self.state.error_bars:
             return None
+        if self.formula_fit:
+            return float(np.sqrt(np.mean(self.formula_fit.residuals**2)))
         fit = self.mle if self.state.sigma is None else self.fit("σ", prior="none", sigma=None)
         return float(fit.scale) if fit else None
 
@@ -129,4 +163,5 @@ class Scene:
     @cached_property
     def curves(self) -> dict[str, Array]:
         """Each fit along `grid`. With several inputs there are none."""
-        return {role: fit.predict(self.grid) for role, fit in self.fits.items() if self.one_input}
+        estimates = self.estimates if self.one_input else {}
+        return {role: fit.predict(self.grid) for role, fit in estimates.items()}

@@ -20,6 +20,8 @@ def widgets(scene: Scene, hide_estimate: bool) -> Frame:
     frame: dict[str, dict[str, Any]] = {
         ESTIMATE: {"active": state.sigma is None},
         f"{ESTIMATE}:row": {"hidden": state.error_bars},
+        "noise:fixed": {"hidden": state.linear},
+        "prior:fixed": {"hidden": state.linear},
     }
     for name, control in CONTROLS.items():
         if control.widget is None:
@@ -36,7 +38,7 @@ def widgets(scene: Scene, hide_estimate: bool) -> Frame:
     if state.sigma is None:
         frame["sigma:value"] = {"text": "fitted"}
     estimate = "?" if hide_estimate else number(scene.estimated_scale)
-    frame["sigma:estimate"] = {"text": f"MLE’s σ̂ = {estimate}" if scene.mle else ""}
+    frame["sigma:estimate"] = {"text": f"MLE’s σ̂ = {estimate}" if scene.estimates else ""}
     return frame
 
 

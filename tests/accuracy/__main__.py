@@ -10,7 +10,7 @@ from tests.core.exact_inference import REFERENCE
 
 ROOT = Path(__file__).parents[2]
 # Each is a module of this package with `section() -> str`, which returns Markdown.
-SECTIONS = ("linear", "nonlinear")
+SECTIONS = ("linear", "browser", "nonlinear")
 LIBRARIES = ("numpy", "scipy", "scikit-learn", "statsmodels")
 
 
@@ -25,7 +25,7 @@ def introduction():
     libraries = ", ".join(f"{name} {version(name)}" for name in LIBRARIES)
     return f"""# Accuracy
 
-One run of `python -m tests.accuracy` wrote this page, the peers' figures included. It reads NIST's
+One run of `python3 build.py accuracy` wrote this page, the peers' figures included. It reads NIST's
 Statistical Reference Datasets and the published cases from `../shared/reference`.
 
 Hardware: {processor()}, {os.cpu_count()} cores, {platform.system()} {platform.machine()}.

@@ -94,11 +94,12 @@ class ModelSettings:
     formula: str = control(
         "a*sin(b*x)",
         Text(500),
-        "A curve that need not be linear in its weights. Every name but x is a weight.",
+        "A curve that need not be linear in its weights. Every name but x is a weight. "
+        "It is fitted under Gaussian noise with no prior.",
         label="ŷ =",
         widget="text",
         place="basis",
-        shown=lambda s: s.basis == "formula",
+        shown=lambda s: not s.linear,
     )
     start: str = control(
         "",
@@ -107,7 +108,7 @@ class ModelSettings:
         label="Start",
         widget="text",
         place="basis",
-        shown=lambda s: s.basis == "formula",
+        shown=lambda s: not s.linear,
     )
     method: str = control(
         "levenberg-marquardt",
@@ -116,7 +117,16 @@ class ModelSettings:
         label="Optimiser",
         widget="segments",
         place="view",
-        shown=lambda s: s.view == "optimiser" and s.basis == "formula",
+        shown=lambda s: s.view == "optimiser" and not s.linear,
+    )
+    steps: int = control(
+        100,
+        Whole(0, 200),
+        "How many steps the optimiser may take.",
+        label="Steps",
+        widget="slider",
+        place="view",
+        shown=lambda s: s.view == "optimiser" and not s.linear,
     )
     intercept: bool = control(
         True,
@@ -125,7 +135,7 @@ class ModelSettings:
         label="Constant term",
         widget="checkbox",
         place="basis",
-        shown=lambda s: s.basis != "formula",
+        shown=lambda s: s.linear,
     )
     noise: str = control(
         "gaussian",
@@ -134,6 +144,7 @@ class ModelSettings:
         label="Noise",
         widget="segments",
         place="noise",
+        shown=lambda s: s.linear,
     )
     sigma: float | None = control(
         0.2,
@@ -171,6 +182,7 @@ class ModelSettings:
         label="Prior",
         widget="segments",
         place="prior",
+        shown=lambda s: s.linear,
     )
     gamma: float = control(
         1.0,
@@ -216,7 +228,13 @@ class ModelSettings:
         label="Standardise features",
         widget="checkbox",
         place="prior",
+        shown=lambda s: s.linear,
     )
+
+    @property
+    def linear(self) -> bool:
+        """Whether the curve is linear in its weights."""
+        return self.basis != "formula"
 
     @property
     def reach(self) -> float:
