@@ -72,7 +72,7 @@ def _box(scene: Scene, axes: tuple[Axis, Axis, Axis]) -> Iterator[Mark]:
         yield Label(float(x), float(y), text, align="right", offset=(-6, 0))
     x, y = project(state, a[left], b[left], 1)
     yield Label(float(x), float(y), axes[2].label, align="left", offset=(-10, 12), bold=True)
-    for axis, outward in zip(axes, ((0, b[near]), (a[near], 0)), strict=False):
+    for axis, outward in zip(axes, np.array([[0, b[near]], [a[near], 0]]), strict=False):
         for along, text, out in [*((*tick, 1.14) for tick in _ticks(axis)), (0, axis.label, 1.45)]:
             first, second = (out * side or along for side in outward)
             x, y = project(state, first, second, -1)

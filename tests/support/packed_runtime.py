@@ -13,7 +13,7 @@ from app.publish.output import write
 TESTS = Path(__file__).parents[1]
 SCRIPT = """
 import importlib, json, sys
-importlib.invalidate_caches()
+sys.path_importer_cache.clear()
 # The cases read their data with csv, which is theirs alone and need not be in the site.
 sys.path.append("/pyodide/python_stdlib.zip")
 import csv

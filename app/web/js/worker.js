@@ -88,7 +88,7 @@ async function answer(request) {
       if (!/^(ModuleNotFound|Import)Error$/.test(error.type) || !unloaded.length) throw error;
       unpack(pyodide.FS, await bytesOf(download(unloaded[0])));
       unloaded.shift();
-      pyodide.runPython("import importlib; importlib.invalidate_caches()");
+      pyodide.runPython("import sys; sys.path_importer_cache.clear()");
     }
   }
 }
