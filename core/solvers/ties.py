@@ -26,6 +26,11 @@ def settle_null(problem: Problem, solution: Solution, check: bool) -> tuple[Solu
     Solved apart from the data, this holds however wide the prior is.
     """
     rank = problem.q.shape[1]
+    shrunk = np.abs(solution.u[:rank][problem.reach[:rank] > 0]).max(initial=0.0)
+    if problem.power == 1 and shrunk <= problem.rounding / 8 and not problem.centre.any():
+        # What is left of the weights is rounding, among which any tie would be spurious.
+        u = np.where(problem.reach > 0, 0.0, solution.u)
+        return solution._replace(u=u, pinned=np.arange(len(problem.rows))), []
     null = problem.rows[:, rank:]
     targets = problem.centre - problem.rows[:, :rank] @ solution.u[:rank]
     unit = float(np.abs(targets).max()) or 1.0

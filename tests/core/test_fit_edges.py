@@ -136,6 +136,15 @@ def test_twin_inputs_tie_under_a_laplace_prior(noise):
     assert sorted(other.weights[1] for other in fit.tied(2)) == pytest.approx([0, slope])
 
 
+def test_weights_all_held_at_zero_are_not_called_tied():
+    for seed in range(30):
+        rng = np.random.default_rng(seed)
+        x, y = np.arange(9) % 5 * 25, rng.normal(size=9)
+        bumps = core.Radial(np.linspace(0, 100, 26), 3.8)
+        fit = core.fit(x, y, bumps, core.LaplaceNoise(0.3), core.LaplacePrior(1e-8))
+        assert (fit.notes, np.count_nonzero(fit.weights[1:])) == ((), 0)
+
+
 @pytest.mark.parametrize("name", ["narrow range", "years", "unix times"])
 @each_noise
 def test_far_from_the_origin_the_curve_is_that_of_centred_x(name, noise):
