@@ -1,13 +1,15 @@
 """A picture as the columns that Bokeh and the SVG writer draw: u across and v up, from 0 to 1."""
 
 from collections.abc import Sequence
+from functools import lru_cache, partial
+from itertools import chain
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from app.lab.axes import Axis
-from app.lab.picture import DASHES, Area, Dots, Handle, Label, Line, Picture
+from app.lab.picture import DASHES, Area, Dots, Handle, Label, Line, Picture, Squares
 
 type Columns = dict[str, Any]
 type Coordinates = NDArray[np.float32]
@@ -28,6 +30,7 @@ def layers(picture: Picture) -> Columns:
             "role": [area.role for area in areas],
             "alpha": [area.alpha for area in areas],
         },
+        "squares": _squares(picture, [mark for mark in marks if isinstance(mark, Squares)]),
         "lines": {
             **_paths(picture, lines),
             "role": [line.role for line in lines],
@@ -43,6 +46,7 @@ def layers(picture: Picture) -> Columns:
     }
 
 
+@lru_cache(maxsize=16)
 def _axis(axis: Axis) -> Columns:
     ticks = axis.ticks()
     return {
@@ -74,17 +78,35 @@ def _lift_pen_outside(v: Coordinates) -> None:
         v[1:-1][(inner != 0) & (inner == side[:-2]) & (inner == side[2:])] = np.nan
 
 
+def _column(counts: Sequence[int], values: Sequence[Any]) -> Coordinates:
+    """One number for each member of each group, from a number or an array for each group."""
+    column, start = np.empty(sum(counts), np.float32), 0
+    for count, value in zip(counts, values, strict=True):
+        column[start : start + count] = value
+        start += count
+    return column
+
+
+def _repeated(counts: Sequence[int], values: Sequence[str]) -> list[str]:
+    return list(chain(*([value] * count for count, value in zip(counts, values, strict=True))))
+
+
+def _squares(picture: Picture, groups: Sequence[Squares]) -> Columns:
+    us = [_placed(picture.x, group.x) for group in groups]
+    counts = [len(u) for u in us]
+    return {
+        "u": _column(counts, us),
+        "v": _column(counts, [_placed(picture.y, group.y) for group in groups]),
+        "to": _column(counts, [_placed(picture.y, group.to) for group in groups]),
+        "role": _repeated(counts, [group.role for group in groups]),
+        "alpha": _column(counts, [group.alpha for group in groups]),
+    }
+
+
 def _dots(picture: Picture, groups: Sequence[Dots]) -> Columns:
     us = [_placed(picture.x, group.x) for group in groups]
     counts = [len(u) for u in us]
-
-    def column(values: Sequence[Any]) -> Coordinates:
-        parts = [np.full(n, value, np.float32) for n, value in zip(counts, values, strict=True)]
-        return np.concatenate(parts) if parts else np.empty(0, np.float32)
-
-    def repeated(values: Sequence[str]) -> list[str]:
-        return [value for n, value in zip(counts, values, strict=True) for _ in range(n)]
-
+    column, repeated = partial(_column, counts), partial(_repeated, counts)
     return {
         "u": column(us),
         "v": column([_placed(picture.y, group.y) for group in groups]),

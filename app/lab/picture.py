@@ -48,6 +48,20 @@ class Area:
 
 
 @dataclass(frozen=True)
+class Squares:
+    """True squares on screen, each with one side from (x, y) to (x, to), lying towards the middle.
+
+    Only the painter knows the plot's shape, so it works out how wide they are.
+    """
+
+    x: ArrayLike
+    y: ArrayLike
+    to: ArrayLike
+    role: str
+    alpha: float = 0.15
+
+
+@dataclass(frozen=True)
 class Dots:
     x: ArrayLike
     y: ArrayLike
@@ -72,7 +86,7 @@ class Label:
     bold: bool = False
 
 
-type Mark = Line | Area | Dots | Label
+type Mark = Line | Area | Squares | Dots | Label
 
 
 class Pointer(NamedTuple):

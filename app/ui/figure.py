@@ -11,6 +11,7 @@ from bokeh.models import (
     MultiLine,
     Patches,
     Plot,
+    Quad,
     Range1d,
     Scatter,
     Text,
@@ -27,6 +28,17 @@ FONT = "Inter, system-ui, sans-serif"
 def _glyphs() -> dict[str, Any]:
     return {
         "areas": Patches(xs="u", ys="v", fill_color="role", fill_alpha="alpha", line_color=None),
+        # The page works out the far side, since it depends on the shape of the plot.
+        "squares": Quad(
+            left="u",
+            right="far",
+            top="v",
+            bottom="to",
+            fill_color="role",
+            fill_alpha="alpha",
+            line_color="role",
+            line_alpha=0.45,
+        ),
         "lines": MultiLine(
             xs="u",
             ys="v",
@@ -100,6 +112,7 @@ def figure() -> Plot:
         plot.add_layout(axis, side)
         plot.add_layout(Grid(name=f"{name}_grid", dimension=dimension, ticker=ticker))
     blank = layers(Picture(Axis(0, 1), Axis(0, 1), []))
+    blank["squares"]["far"] = []
     for name, glyph in _glyphs().items():
         plot.add_glyph(ColumnDataSource({column: [] for column in blank[name]}, name=name), glyph)
     return plot

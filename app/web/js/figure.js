@@ -2,8 +2,10 @@
 import { embed } from "./bokeh.js";
 
 const COLOUR_COLUMNS = ["role", "fill", "edge"];
-const SOURCES = ["areas", "lines", "dots", "labels"];
+const SOURCES = ["areas", "squares", "lines", "dots", "labels"];
 const AXES = ["x_axis", "y_axis"];
+// Pixels below the drawing area of a plot whose horizontal axis has no title.
+const UNTITLED_BOTTOM = 22;
 
 let colours = {};
 const figures = new Set();
@@ -19,6 +21,10 @@ export class Figure {
   layers = {};
   #doc = null;
   #building = null;
+  #plot = null;
+  #bottom = 0;
+  /** The drawing area's height over its width. */
+  #aspect = 1;
 
   constructor(element) {
     this.element = element;
@@ -52,7 +58,7 @@ export class Figure {
 
   async #build() {
     const view = await embed("figure", this.element.querySelector(".canvas"), (plot, doc) => {
-      this.#doc = doc;
+      [this.#doc, this.#plot, this.#bottom] = [doc, plot, plot.min_border_bottom];
       this.repaint();
     });
     // Long tick labels push the drawing area aside; the pointer layer must follow it.
@@ -61,6 +67,8 @@ export class Figure {
       if (width <= 0 || height <= 0) return;
       const right = view.bbox.width - left - width;
       this.area.style.inset = `${top}px ${right}px ${view.bbox.height - top - height}px ${left}px`;
+      this.#aspect = height / width;
+      if (this.layers.squares?.u.length) this.#paint("squares");
     };
     view.model.properties.inner_width.change.connect(align);
     view.model.properties.inner_height.change.connect(align);
@@ -74,6 +82,7 @@ export class Figure {
     const layer = this.layers[name];
     if (SOURCES.includes(name)) {
       const data = { ...layer };
+      if (name === "squares") data.far = layer.u.map((u, i) => u + (u < 0.5 ? 1 : -1) * Math.abs(layer.v[i] - layer.to[i]) * this.#aspect);
       for (const column of COLOUR_COLUMNS) data[column] &&= data[column].map(colour);
       for (const column of COLOUR_COLUMNS) if (!data[column]) delete data[column];
       this.#doc.get_model_by_name(name).setv({ data }, { check_eq: false, sync: false });
@@ -82,6 +91,7 @@ export class Figure {
       axis.ticker.ticks = layer.at;
       const major_label_overrides = new Map(layer.at.map((at, i) => [at, layer.text[i]]));
       axis.setv({ axis_label: layer.label, major_label_overrides });
+      if (name === "x_axis") this.#plot.min_border_bottom = layer.label ? this.#bottom : UNTITLED_BOTTOM;
     }
   }
 
