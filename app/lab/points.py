@@ -18,7 +18,8 @@ def inputs(state: State) -> Array:
 
 
 def input_labels(state: State) -> list[str]:
-    named = [state.x_label, *state.other_labels, *[""] * len(state.other_inputs)]
+    first = "" if state.other_inputs and state.x_label == "x" else state.x_label
+    named = [first, *state.other_labels, *[""] * len(state.other_inputs)]
     return [named[j] or f"x{j + 1}" for j in range(1 + len(state.other_inputs))]
 
 

@@ -20,6 +20,7 @@ def widgets(scene: Scene, hide_estimate: bool) -> Frame:
     frame: dict[str, dict[str, Any]] = {
         ESTIMATE: {"active": state.sigma is None},
         f"{ESTIMATE}:row": {"hidden": state.error_bars},
+        "bars:fixed": {"hidden": not state.error_bars},
         "noise:fixed": {"hidden": state.linear},
         "prior:fixed": {"hidden": state.linear},
     }

@@ -7,7 +7,8 @@ from tests.benchmark.stock import stock_files
 from tests.support.host import Host
 
 RUNS = 5
-STOCK_READY = "window.Bokeh?.documents[0]?.is_idle && !document.body.matches('.pn-loading')"
+# Its page sets this once Python has run the app and the two are linked.
+STOCK_READY = "window.jsdoc"
 
 
 def section(browser, site):

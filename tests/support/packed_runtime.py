@@ -1,42 +1,54 @@
-"""Runs a module of cases inside the runtime that the site ships, with nothing added to it."""
+"""Runs a module of cases in Chromium, inside the runtime that the site ships."""
 
 import json
 import re
-import subprocess
-import tempfile
+import zipfile
 from pathlib import Path
 
-from app.publish.bundles import node
 from app.publish.downloads import PYODIDE
-from app.publish.output import write
+from tests.support.host import Host
 
 TESTS = Path(__file__).parents[1]
+RUN = """async ({config, files, script}) => {
+    const load = (path) => import(new URL(path, location));
+    const stream = async ({url}) =>
+        (await fetch(url)).body.pipeThrough(new DecompressionStream("gzip"));
+    const bytes = async (file) => new Response(await stream(file)).arrayBuffer();
+    const {startPython, unpack} = await load(config.worker.replace("worker.js", "python.js"));
+    const [bundle, ...later] = config.bundles.map(bytes);
+    const parts = {loader: load(config.loader), glue: load(config.glue), lock: config.lock};
+    const pyodide = await startPython({...parts, wasm: await stream(config.wasm), bundle});
+    for (const each of later) unpack(pyodide.FS, await each);
+    for (const [path, text] of Object.entries(files)) {
+        pyodide.FS.mkdirTree(path.slice(0, path.lastIndexOf("/")));
+        pyodide.FS.writeFile(path, text);
+    }
+    return pyodide.runPython(script);
+}"""
 SCRIPT = """
-import importlib, json, sys
+import importlib, json, pathlib, sys
 sys.path_importer_cache.clear()
-# The cases read their data with csv, which is theirs alone and need not be in the site.
-sys.path.append("/pyodide/python_stdlib.zip")
-import csv
-sys.path[-1] = "/project"
-from pathlib import Path
-reference = Path("/reference") if Path("/reference").exists() else None
-json.dumps(importlib.import_module({module!r}).answers(reference, {full}))
+sys.path.append("/project")
+reference = pathlib.Path("/reference")
+module = importlib.import_module({module!r})
+json.dumps(module.answers(reference if reference.exists() else None, {full}))
 """
 
 
-def answers_inside(site, module, reference, full):
-    config = re.search(rb'id="config">(.*?)</script>', site["index.html"])[1]
-    mounts = {"/project/tests": TESTS, "/pyodide": PYODIDE.folder(), "/reference": reference}
-    with tempfile.TemporaryDirectory() as folder:
-        write({**site, "package.json": b'{"type": "module"}'}, Path(folder))
-        job = {
-            "site": folder,
-            "config": json.loads(config),
-            "mounts": {inside: str(path) for inside, path in mounts.items() if path},
-            "script": SCRIPT.format(module=module, full=full),
-            "out": f"{folder}/answers.json",
-        }
-        Path(folder, "job.json").write_text(json.dumps(job))
-        script = Path(__file__).with_suffix(".mjs")
-        subprocess.run([node(), script, f"{folder}/job.json"], check=True)
-        return json.loads(Path(job["out"]).read_text(encoding="utf-8"))
+def _texts(top, inside, *patterns):
+    paths = [path for pattern in patterns for path in top.rglob(pattern)]
+    return {f"{inside}/{p.relative_to(top).as_posix()}": p.read_text("utf-8") for p in paths}
+
+
+def answers_inside(browser, site, module, reference, full):
+    files = _texts(TESTS, "/project/tests", "*.py")
+    files |= _texts(reference, "/reference", "*.json", "*.csv") if reference else {}
+    # The cases read their data with csv, which is theirs alone and need not be in the site.
+    with zipfile.ZipFile(PYODIDE.folder() / "python_stdlib.zip") as library:
+        files["/project/csv.py"] = library.read("csv.py").decode()
+    config = json.loads(re.search(rb'id="config">(.*?)</script>', site["index.html"])[1])
+    job = {"config": config, "files": files, "script": SCRIPT.format(module=module, full=full)}
+    with Host({**site, "index.html": b""}) as host, browser.new_context() as context:
+        page = context.new_page()
+        page.goto(host.url)
+        return json.loads(page.evaluate(RUN, job))

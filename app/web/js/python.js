@@ -1,4 +1,4 @@
-// Starts Pyodide on our packed files. The worker uses it, and so do the tests under Node.
+// Starts Pyodide on our packed files. The worker uses it, and so do the tests.
 
 const EMPTY_ZIP = new Uint8Array([0x50, 0x4b, 5, 6, ...Array(18).fill(0)]);
 

@@ -15,9 +15,9 @@ CASES = [
 
 
 @pytest.mark.parametrize("module", sorted(CASES))
-def test_the_packed_runtime_agrees_with_cpython(module, site, full):
+def test_the_packed_runtime_agrees_with_cpython(module, browser, site, full):
     reference = REFERENCE if REFERENCE.is_dir() else None
-    inside = answers_inside(site, module, reference, full)
+    inside = answers_inside(browser, site, module, reference, full)
     outside = import_module(module).answers(reference, full)
     assert list(inside) == list(outside)
     for name, expected in outside.items():
