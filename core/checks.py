@@ -67,7 +67,7 @@ def whole(name: str, value: object) -> int:
         raise ValueError(f"{name} must be a whole number, not {value!r}")
     if value < 0:
         raise ValueError(f"{name} must not be negative, but is {value!r}")
-    return int(float(value))
+    return int(value) if isinstance(value, Integral) else int(float(value))
 
 
 def exponent(name: str, value: object) -> float:

@@ -12,8 +12,8 @@ from app.lab.kinds import Array
 from app.lab.labelling import curve_labels
 from app.lab.masks import NO_MASKS, Masks
 from app.lab.notation import counted
-from app.lab.picture import NO_OVERLAY, Area, Dots, Line, Mark, Overlay, Picture, segments
-from app.lab.points import drawn_points
+from app.lab.picture import NO_OVERLAY, Area, Dots, Label, Line, Mark, Overlay, Picture, segments
+from app.lab.points import MOST_DOTS, Indices, drawn_points
 from app.lab.scene import Scene
 
 MOST_RESIDUALS = 300
@@ -36,14 +36,28 @@ def data_plot(scene: Scene, masks: Masks = NO_MASKS, extra: Overlay = NO_OVERLAY
     elif scene.estimates:
         marks += [*_noise_marks(scene), *_rivals(scene), *_curves(scene)]
     extra = error_bars(scene) | extra
-    dots = point_dots(scene, state.x, state.y, extra.fading)
+    dots = _some_of_the_points(scene, extra.fading)
     marks = [*extra.under, *marks, *extra.over, *dots]
     return Picture(scene.x_axis, scene.y_axis, marks, describe(scene), extra.handles, extra.surface)
 
 
-def point_dots(scene: Scene, x: Array, y: Array, fading: Array | None = None) -> Iterator[Mark]:
+def _some_of_the_points(scene: Scene, fading: Array | None) -> Iterator[Mark]:
+    s = scene.state
+    if len(s.x) <= MOST_DOTS:
+        yield from point_dots(scene, s.x, s.y, fading)
+        return
+    seen = np.flatnonzero((s.x >= s.x_min) & (s.x <= s.x_max) & (s.y >= s.y_min) & (s.y <= s.y_max))
+    index = seen[drawn_points(len(seen))]
+    yield from point_dots(scene, s.x, s.y, fading, index)
+    told = f"{len(index):,} of {len(s.x):,} points drawn; {len(scene.training):,} fitted"
+    yield Label(s.x_max, s.y_min, told, align="right", offset=(-6, 12))
+
+
+def point_dots(
+    scene: Scene, x: Array, y: Array, fading: Array | None = None, index: Indices | None = None
+) -> Iterator[Mark]:
     """The student's points at these places, one for each; those held out look different."""
-    index = drawn_points(len(x))
+    index = drawn_points(len(x)) if index is None else index
     size = 11 if len(x) <= 60 else 8 if len(x) <= 300 else 6
     alpha = np.full(len(x), 1.0 if len(x) <= 300 else 0.6)
     if fading is not None:

@@ -52,6 +52,8 @@ def objective(scene: Scene, masks: Masks) -> str:
         key += f"; {math(_WEIGHT)}: {'standardised ' * state.standardize}weights"
         if state.intercept:
             key += ", the constant too" if state.prior_on_constant else ", not the constant"
+    if "scores" in masks:
+        heading = "The loss and the penalty"
     size = "crowded" if len(re.sub("<.*?>", "", loss)) > 22 and state.prior != "none" else ""
     return (
         f'<h2>{heading}</h2><div class="parts {size}">{parts}</div><p class="key">{key}</p>'
