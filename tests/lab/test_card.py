@@ -1,4 +1,6 @@
+import json
 import re
+from html import unescape
 
 import numpy as np
 import pytest
@@ -20,7 +22,12 @@ def taken(question, **values):
     return page
 
 
-@pytest.mark.parametrize("question", FAMILIES)
+def type_in(page, text):
+    (event,) = re.findall(r'<form[^>]*data-event="([^"]+)"', page.html("quiz"))
+    page.batch(json.loads(unescape(event)) | {"response": text})
+
+
+@pytest.mark.parametrize("question", [name for name in FAMILIES if name != "find-lambda"])
 def test_exactly_one_option_is_right_and_the_answer_shows_on_the_plot(question):
     options = re.findall(r'class="option"[^>]*>(.*?)</button>', taken(question).html("quiz"))
     verdicts = []
@@ -28,6 +35,7 @@ def test_exactly_one_option_is_right_and_the_answer_shows_on_the_plot(question):
         page = taken(question)
         page.press("quiz", plain_text(option))
         verdicts.append(page.state.stage)
+        assert ("misconception" in page.html("quiz")) == (page.state.stage == "wrong")
         assert len(page.shown["plot"]["lines"]["u"]) > len(Page().shown["plot"]["lines"]["u"])
     assert sorted(verdicts) == ["right"] + ["wrong"] * (len(options) - 1)
 
@@ -59,7 +67,7 @@ def test_numbers_and_key_follow_the_state():
     page.set(gamma=0.5)
     assert "from 0.5 to 0.25" in page.text("quiz")
     page.press("quiz", "It shrinks")
-    sizes = (number(np.linalg.norm(ridge(page.state, gamma=g).coef_)) for g in (0.5, 0.25))
+    sizes = (number((ridge(page.state, gamma=g).coef_ ** 2).sum()) for g in (0.5, 0.25))
     assert "from {} to {}".format(*sizes) in page.text("quiz")
     for noise, key in (("gaussian", "Only the MAP"), ("cauchy", "Both")):
         page = taken("double-sigma", degree=3, gamma=0.5, noise=noise)
@@ -69,7 +77,7 @@ def test_numbers_and_key_follow_the_state():
 
 def test_a_right_answer_stays_right_after_a_reload_or_a_change():
     page = taken("find-lambda")
-    page.press("quiz", "0.0225")
+    type_in(page, "0,0225")
     assert Page(page.shown["link"]["fragment"]).html("quiz") == page.html("quiz")
     page.set(gamma=1)
     assert "Right" in page.text("quiz")
@@ -81,7 +89,7 @@ def test_an_answer_to_a_question_that_has_since_changed_is_not_marked():
     seen = page.html("quiz")
     page.set(gamma=1)
     page.shown["quiz"]["html"] = seen
-    page.press("quiz", "0.0225")
+    type_in(page, "0,0225")
     assert page.state.stage == "taken"
 
 
@@ -98,3 +106,39 @@ def test_a_meaningless_question_is_not_asked_and_its_cure_works(values, offer):
     assert "Take this" not in page.text("quiz")
     page.press("quiz", offer)
     assert "Take this" in page.text("quiz")
+
+
+@pytest.mark.parametrize(
+    ("typed", "told"),
+    [("44.4", "upside down"), ("0.15", "square dropped"), ("9/800", "factor of 2")],
+)
+def test_a_typical_wrong_number_is_recognised(typed, told):
+    page = taken("find-lambda")
+    type_in(page, typed)
+    assert page.state.stage == "wrong"
+    assert told in page.text("quiz")
+
+
+@pytest.mark.parametrize("typed", ["", "2,250", '"><b>small'])
+def test_what_cannot_be_read_costs_no_attempt(typed):
+    page = taken("find-lambda")
+    type_in(page, typed)
+    assert "Not marked" in page.text("quiz")
+    assert "<b>small" not in page.html("quiz")
+    type_in(page, "2.25e-2")
+    assert page.state.stage == "right"
+
+
+def test_hints_come_one_at_a_time_and_leave_with_the_question():
+    page = taken("find-lambda")
+    for count, text in enumerate(("Hint", "Another hint"), 1):
+        page.press("quiz", text)
+        assert page.html("quiz").count('class="clue"') == count
+    page.press("quiz", "Another question")
+    assert "clue" not in page.html("quiz")
+
+
+def test_putting_a_question_down_brings_back_what_it_hid():
+    page = taken("which-curve")
+    page.press("quiz", "Not now")
+    assert page.text("weights") == Page().text("weights")

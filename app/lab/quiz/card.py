@@ -2,79 +2,101 @@
 
 import zlib
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from random import Random
+from typing import NamedTuple
 
 from app.lab.buttons import button
 from app.lab.desk import Desk
 from app.lab.masks import NO_MASKS, Masks
 from app.lab.picture import NO_OVERLAY, Overlay
-from app.lab.quiz.asked import NotNowError, Question
+from app.lab.quiz import forms, marking
 from app.lab.quiz.live import FAMILIES
+from app.lab.quiz.question import Pick, Question, shuffled
+from app.lab.quiz.situation import NotNowError
 from app.lab.scene import Scene
 from app.lab.state import State
 
+_AFRESH = {"answer": "", "hints": 0, "changed_since": False}
 
-@dataclass(frozen=True)
-class Card:
+
+class Card(NamedTuple):
     html: str
     masks: Masks = NO_MASKS
     overlay: Overlay = NO_OVERLAY
+    # Whether a question is waiting for its answer.
+    taken: bool = False
 
 
-def _ask(scene: Scene) -> Question | NotNowError:
+def ask(scene: Scene) -> Question | NotNowError:
     try:
-        return FAMILIES.get(scene.state.question, FAMILIES["which-curve"])(scene)
+        question = FAMILIES.get(scene.state.question, FAMILIES["which-curve"])(scene)
     except NotNowError as why:
         return why
+    # The plot has already drawn lots for the letters of its curves.
+    if isinstance(question.answer, Pick):
+        return question
+    return shuffled(question, Random(scene.state.question_seed))
 
 
 def _fingerprint(question: Question) -> int:
-    return zlib.crc32(repr((question.prompt, question.options, question.key)).encode())
-
-
-def _actions(*buttons: str) -> str:
-    return f'<div class="actions">{"".join(buttons)}</div>'
+    seen = question.prompt, forms.option_texts(question), forms.key_text(question)
+    return zlib.crc32(repr(seen).encode())
 
 
 def card(scene: Scene) -> Card:
-    state, question = scene.state, _ask(scene)
+    state, question = scene.state, ask(scene)
     skip = button("Another question", "quiz-next", "quiet")
     if isinstance(question, NotNowError):
-        return Card(f"<p>{question}</p>{_actions(button(question.offer, 'quiz-cure'), skip)}")
-    prompt = f'<p class="prompt">{question.prompt}</p>'
+        return Card(f"<p>{question}</p>{forms.actions(button(question.offer, 'quiz-cure'), skip)}")
+    html = forms.prompt(question)
     if state.stage == "offered":
-        return Card(prompt + _actions(button("Take this question", "quiz-take", "primary"), skip))
-    if state.stage == "taken":
-        options = "".join(
-            button(html, "quiz-answer", "option", answer=answer, seen=_fingerprint(question))
-            for answer, html in question.options.items()
+        return Card(
+            html + forms.actions(button("Take this question", "quiz-take", "primary"), skip)
         )
-        return Card(f'{prompt}<div class="options">{options}</div>{_actions(skip)}', question.masks)
-    return Card(
-        f'{prompt}<p class="explanation">{_verdict(state, question)} {question.explanation}</p>'
-        + _actions(button("Next question", "quiz-next", "primary")),
-        overlay=Overlay(over=question.marks),
-    )
+    leave = button("Not now", "quiz-leave", "quiet")
+    if state.stage == "taken":
+        name = f"answer-{state.question_seed}"
+        html += forms.inputs(question, name, state.answer, seen=_fingerprint(question))
+        html += forms.unread(_trouble(question, state.answer) if state.answer else "")
+        html += forms.hints(question, state.hints)
+        html += forms.actions(forms.hint_button(question, state.hints), skip, leave)
+        return Card(html, question.masks, taken=True)
+    html += f'<div class="explanation" role="status">{_feedback(state, question)}</div>'
+    html += forms.actions(button("Next question", "quiz-next", "primary"))
+    return Card(html, overlay=Overlay(over=question.marks))
 
 
-def _verdict(state: State, question: Question) -> str:
-    right = state.stage == "right"
-    verdict = (
-        f'<strong class="verdict {state.stage}">{"✓ Right." if right else "✗ Not so."}</strong>'
-    )
+def _trouble(question: Question, response: str) -> str:
+    try:
+        marking.mark(question, response)
+    except ValueError as cause:
+        return str(cause)
+    return ""
+
+
+def _feedback(state: State, question: Question) -> str:
+    told = forms.verdict(state.stage == "right")
     if state.changed_since:
-        return f"{verdict} <i>The fit has changed since you answered. As it is now:</i>"
-    return verdict if right else f"{verdict} The answer: {question.options[question.key]}."
+        told += " <i>The fit has changed since you answered. As it is now:</i>"
+    elif state.stage == "wrong":
+        told += f" The answer: {forms.key_text(question)}."
+        if not _trouble(question, state.answer):
+            told += forms.misconceptions(marking.mark(question, state.answer))
+    return f"{told} {question.solution}"
 
 
-def _answer(desk: Desk, answer: str, seen: int) -> Desk:
-    question = _ask(Scene(desk.state))
+def _answer(desk: Desk, response: str, seen: int) -> Desk:
     if desk.state.stage != "taken":
         return desk
+    question = ask(Scene(desk.state))
     if isinstance(question, NotNowError) or _fingerprint(question) != seen:
         return replace(desk, message="The fit changed as you answered, so nothing was marked.")
-    stage = "right" if answer == question.key else "wrong"
-    return desk.changed({"stage": stage, "answer": answer, "changed_since": False})
+    if _trouble(question, response):
+        # A blank, unlike no answer at all, brings the card's request for a number.
+        return desk.changed({"answer": response or " "})
+    stage = "right" if marking.mark(question, response).right else "wrong"
+    return desk.changed({"stage": stage, "answer": response, "changed_since": False})
 
 
 def _next(desk: Desk) -> Desk:
@@ -82,26 +104,27 @@ def _next(desk: Desk) -> Desk:
     state, names = desk.state, list(FAMILIES)
     at = names.index(state.question) + 1 if state.question in names else 1
     order = names[at:] + names[:at]
+    seed = (state.question_seed + 1) % 2**31
     scene = Scene(state)
     for name in order[:-1]:
-        scene = Scene(replace(state, question=name), previous=scene)
-        if isinstance(_ask(scene), Question):
+        scene = Scene(replace(state, question=name, question_seed=seed), previous=scene)
+        if isinstance(ask(scene), Question):
             break
     else:
         name = order[0]
     stage = "taken" if state.stage in ("right", "wrong") else state.stage
-    seed = (state.question_seed + 1) % 2**31
-    fresh = {"question_seed": seed, "answer": "", "changed_since": False}
-    return desk.changed({"question": name, "stage": stage, **fresh})
+    return desk.changed({"question": name, "question_seed": seed, "stage": stage, **_AFRESH})
 
 
 def _cure(desk: Desk) -> Desk:
-    why = _ask(Scene(desk.state))
+    why = ask(Scene(desk.state))
     return desk.changed(why.changes) if isinstance(why, NotNowError) else desk
 
 
 HANDLERS: dict[str, Callable[..., Desk]] = {
     "quiz-take": lambda desk: desk.changed({"stage": "taken"}),
+    "quiz-leave": lambda desk: desk.changed({"stage": "offered", **_AFRESH}),
+    "quiz-hint": lambda desk: desk.changed({"hints": min(desk.state.hints + 1, 9)}),
     "quiz-answer": _answer,
     "quiz-next": _next,
     "quiz-cure": _cure,

@@ -1,283 +1,320 @@
-"""Questions about the fit on screen. Every key is found by fitting, never assumed."""
+"""Questions about the fit on screen. Each key is argued from theory, then confirmed by fitting.
 
-import math
-from typing import Any
+Where the two disagree (another maximum, a weight stuck on a kink) the question is not asked.
+"""
+
+from collections.abc import Callable, Mapping
+from dataclasses import replace
 
 import numpy as np
 
-import core
+from app.lab import points
 from app.lab.data_plot import anonymous_order
-from app.lab.examples import EXAMPLES
-from app.lab.kinds import Array
-from app.lab.labelling import curve_labels
 from app.lab.mathml import math as formula
 from app.lab.mathml import op, var, yours
-from app.lab.notation import MAP, MLE, counted, number
+from app.lab.notation import MAP, MLE, counted, exact, number
 from app.lab.objective import lambda_formula, lambda_of, penalised_form
-from app.lab.picture import Area, Line, Mark, segments
-from app.lab.quiz.asked import Family, NotNowError, Question
+from app.lab.quiz import mistakes
+from app.lab.quiz import situation as now
+from app.lab.quiz.question import (
+    Misconception,
+    Numeric,
+    OneChoice,
+    Option,
+    Pick,
+    Predict,
+    Question,
+    Slip,
+    Target,
+)
+from app.lab.quiz.situation import NONE, VISIBLE, NotNowError, start_over
 from app.lab.readout import log_posterior
 from app.lab.scene import Scene
+from app.lab.state import Changes
 
-# Fractions of the plot's height: a gap that anyone can see, and one that is only rounding.
-VISIBLE, NONE = 0.02, 1e-6
-
-
-def _start_over(reason: str) -> NotNowError:
-    return NotNowError(reason, "Load an example", EXAMPLES["wave"].changes())
+MOST_REPEATED = 2000
 
 
-def _gap(scene: Scene, one: Array, other: Array) -> float:
-    """The widest gap between two curves, as far as the plot shows them."""
-    first, second = (np.clip(scene.y_axis.fraction(curve), 0, 1) for curve in (one, other))
-    return float(np.abs(first - second).max())
-
-
-def _both(scene: Scene) -> tuple[core.Fit, core.Fit]:
-    """MLE and MAP, where there are both and they differ visibly."""
-    if scene.mle is None or len(scene.state.x) < 2:
-        raise _start_over("A question needs a curve through at least two points.")
-    if scene.map is None:
-        raise NotNowError(
-            f"Without a prior there is no {MAP} to ask about.", "Add a prior", {"prior": "gaussian"}
-        )
-    if not scene.map.penalized.any():
-        raise _start_over("This basis has no weight for the prior to act on.")
-    if not math.isfinite(scene.mle.log_likelihood + scene.map.log_likelihood):
-        raise _fix_sigma(scene, "With σ estimated, the likelihood here has no upper bound.")
-    if _gap(scene, scene.curves["mle"], scene.curves["map"]) < VISIBLE:
-        reason = f"{MLE} and {MAP} all but coincide here."
-        if _size(scene.map) < 1e-6 * scene.state.gamma or scene.state.gamma < 1e-50:
-            raise _start_over(reason)
-        raise NotNowError(reason, "Tighten the prior", {"gamma": scene.state.gamma / 10})
-    return scene.mle, scene.map
-
-
-def _fix_sigma(scene: Scene, reason: str) -> NotNowError:
-    return NotNowError(reason, "Set σ", {"sigma": scene.state.sigma_unit})
-
-
-def _known_sigma(scene: Scene) -> float:
-    if scene.state.sigma is None:
-        raise _fix_sigma(scene, "This question needs a σ that you set.")
-    return scene.state.sigma
-
-
-def _what_if(scene: Scene, purpose: str, **changes: Any) -> core.Fit:
-    fit = scene.fit(purpose, **changes)
-    if fit is None:
-        raise _start_over("The change that this question asks about cannot be fitted here.")
-    return fit
-
-
-def _size(fit: core.Fit, norm: float = 2) -> float:
-    return float(np.linalg.norm(fit.prior_weights[fit.penalized], norm))
-
-
-def _norm(scene: Scene) -> tuple[int, str]:
-    """The prior's own measure of the penalised weights."""
-    return (2, "√Σw²") if scene.state.prior == "gaussian" else (1, "Σ|w|")
-
-
-def _ghost(scene: Scene, fit: core.Fit, text: str) -> list[Mark]:
-    """A curve that would be, with the ground that the MAP would cover to get there."""
-    curve, grid = fit.predict(scene.grid), scene.grid
-    labels = curve_labels(scene, {text: ("hand", curve), "": ("map", scene.curves["map"])})
-    return [
-        Area(np.append(grid, grid[::-1]), np.append(curve, scene.curves["map"][::-1]), "hand"),
-        Line(grid, curve, "hand"),
-        *(label for label in labels if label.text),
-    ]
-
-
-def _misses(scene: Scene, role: str) -> list[Mark]:
-    x, y = scene.state.x[:300], scene.state.y[:300]
-    strokes = segments(x, y, x, y - scene.fits[role].residuals[:300])
-    return [Line(*strokes, role, width=5, alpha=0.6, dash=())]
-
-
-def _spotlight(scene: Scene, role: str) -> list[Mark]:
-    return [Line(scene.grid, scene.curves[role], role, width=14, alpha=0.2, dash=())]
-
-
-def _weight_sizes(scene: Scene) -> str:
-    mle, posterior = _both(scene)
-    norm, name = _norm(scene)
-    loose = float(np.linalg.norm(mle.prior_weights[posterior.penalized], norm))
-    return f"{name} is {number(_size(posterior, norm))} against the {MLE}’s {number(loose)}"
+def _options(key: str, wrong: Mapping[str, Misconception]) -> list[Option]:
+    """`wrong` may hold the key too, so that one table serves every variant."""
+    return [Option(key), *(Option(text, why) for text, why in wrong.items() if text != key)]
 
 
 def which_curve(scene: Scene) -> Question:
-    _both(scene)
-    key = "AB"[anonymous_order(scene).index("map")]
+    mle, posterior = now.both(scene)
+    if not scene.one_input:
+        raise start_over("With several inputs there are no curves to tell apart.")
+    visible = now.gap_at_points(scene, mle, posterior) >= VISIBLE / 2
+    if not (visible and mle.log_likelihood > posterior.log_likelihood):
+        raise start_over("Both curves follow the points equally well here.")
+    wanted, name = now.variant(scene, [("map", MAP), ("mle", MLE)])
+    order = anonymous_order(scene)
+    why = {role: None if role == wanted else mistakes.SWAPPED for role in order}
     return Question(
-        f"One curve is the {MLE} and the other is the {MAP}. Which is the {MAP}?",
-        {"A": "Curve A", "B": "Curve B"},
-        key,
-        f"The {MAP} was curve {key}. It gives up some fit to the points to keep its penalised "
-        f"weights small: {_weight_sizes(scene)}.",
-        frozenset({"curves", "weights", "scores"}),
-        _spotlight(scene, "map"),
+        f"One curve is the {MLE} and the other is the {MAP}. Which is the {name}?",
+        Pick([Target(scene.grid, scene.curves[role], why[role]) for role in order]),
+        f"The {MAP} gives up some fit to the points to keep its penalised weights near "
+        f"{now.centre(scene)}: {now.size_name(scene)} is {number(now.size(scene, posterior))} "
+        f"against the {MLE}’s {number(now.size(scene, mle))}.",
+        ["Only one of the two cares about nothing but the points. Which follows them better?"],
+        masks=frozenset({"curves", "weights", "scores"}),
+        marks=now.spotlight(scene, wanted),
     )
 
 
-def _higher(scene: Scene, of_mle: float, of_map: float) -> tuple[str, dict[str, str]]:
-    if number(of_mle, 4) == number(of_map, 4) or abs(of_mle - of_map) < 1e-6:
-        raise _start_over("The two fits tie on this score.")
-    options = {"mle": f"The {MLE}", "map": f"The {MAP}", "same": "They are equal"}
-    return "mle" if of_mle > of_map else "map", options
-
-
 def higher_likelihood(scene: Scene) -> Question:
-    mle, posterior = _both(scene)
-    key, options = _higher(scene, mle.log_likelihood, posterior.log_likelihood)
-    if key != "mle":
-        raise _fix_sigma(scene, "The likelihood has several maxima here, which blurs the question.")
+    mle, posterior = now.both(scene)
+    factor, more = now.variant(
+        scene, [(0, True), (1 / 4, True), (0, False), (4, True), (1 / 4, False), (4, False)]
+    )
+    if factor:
+        gamma = scene.state.gamma
+        rival = now.what_if(scene, "what if", gamma=gamma * factor)
+        ours, theirs = (f"The {MAP} with γ = {exact(each)}" for each in (gamma, gamma * factor))
+        marks = now.ghost(scene, rival, f"γ = {exact(gamma * factor)}")
+        reason = "The wider the prior, the less fit to the points is given up for it."
+    else:
+        rival, ours, theirs = mle, f"The {MAP}", f"The {MLE}"
+        marks = [*now.misses(scene, posterior, "map"), *now.misses(scene, mle, "mle")]
+        reason = f"The {MLE} is the fit that makes the points most likely."
+    pairs = [(theirs, rival.log_likelihood), (ours, posterior.log_likelihood)]
+    (free, high), (held, low) = pairs[:: -1 if 0 < factor < 1 else 1]
+    if not (high > low and now.differ(high, low)):
+        raise start_over("The likelihoods here are too close, or have several maxima.")
+    wrong = dict.fromkeys((free, held), mistakes.PRIOR_HELPS_FIT)
     return Question(
-        f"Under which fit are your {len(scene.state.x):,} points more likely?",
-        options,
-        key,
-        f"The {MLE} is the curve that makes the points most likely: its log-likelihood is "
-        f"{number(mle.log_likelihood, 4)}, and the {MAP}’s is {number(posterior.log_likelihood, 4)}"
-        ". The thick bars are what each curve misses by.",
-        frozenset({"scores"}),
-        [*_misses(scene, "map"), *_misses(scene, "mle")],
+        f"Under which fit are {now.the_points(scene)} {'more' if more else 'less'} likely?",
+        OneChoice(_options(free if more else held, wrong | {"They are equal": mistakes.SAME_FIT})),
+        f"{reason} {free} has a log-likelihood of {number(high, 4)}. {held} has {number(low, 4)}.",
+        ["The likelihood looks only at the residuals.", "Which fit is freer to make them small?"],
+        masks=frozenset({"scores"}),
+        marks=marks,
     )
 
 
 def higher_posterior(scene: Scene) -> Question:
-    of_mle, of_map = (log_posterior(scene, fit) for fit in _both(scene))
-    key, options = _higher(scene, of_mle, of_map)
-    if key != "map":
-        raise _fix_sigma(scene, "The posterior has several maxima here, which blurs the question.")
+    fits = now.both(scene)
+    asked, with_data, key = now.variant(
+        scene,
+        [
+            ("Multiply the likelihood by the prior. Which fit scores higher?", True, MAP),
+            ("Add the loss and the penalty. Which fit has the larger total?", True, MLE),
+            ("Leave the points aside. Whose weights does the prior find likelier?", False, MAP),
+            ("Leave the loss aside. Which fit pays the larger penalty?", False, MLE),
+        ],
+    )
+    of_mle, of_map = (
+        log_posterior(scene, fit) - (0 if with_data else fit.log_likelihood) for fit in fits
+    )
+    if not (of_map > of_mle and now.differ(of_mle, of_map)):
+        raise start_over("The two fits score too much alike here, or there are several maxima.")
+    reason = (
+        f"Likelihood × prior is the posterior, up to a constant, and the {MAP} is its peak; loss + "
+        "penalty is minus its log. In logs the product is"
+        if with_data
+        else f"The {MAP} gives up likelihood only to gain prior, that is, to pay less penalty. "
+        "The log-prior is"
+    )
+    wrong = dict.fromkeys((f"The {MLE}", f"The {MAP}"), mistakes.MLE_WINS_ALL)
     return Question(
-        f"Multiply the likelihood by the prior, with γ = {number(scene.state.gamma, trim=True)}. "
-        "Which fit scores higher now?",
-        options,
-        key,
-        f"That product is the posterior, up to a constant, and the {MAP} is its peak. In logs it "
-        f"scores {number(of_map, 4)}, and the {MLE} {number(of_mle, 4)}.",
-        frozenset({"scores"}),
-        _spotlight(scene, "map"),
+        f"The prior has γ = {exact(scene.state.gamma)}. {asked}",
+        OneChoice(_options(f"The {key}", wrong | {"They are equal": mistakes.SAME_FIT})),
+        f"{reason} {number(of_map, 4)} for the {MAP} and {number(of_mle, 4)} for the {MLE}.",
+        ["A penalty is minus a log-prior. Which fit was chosen with the prior in mind?"],
+        masks=frozenset({"scores", "weights"}),
+        marks=now.spotlight(scene, "map"),
     )
 
 
 def halve_gamma(scene: Scene) -> Question:
-    _, posterior = _both(scene)
-    gamma, (norm, name) = scene.state.gamma, _norm(scene)
-    tighter = _what_if(scene, "what if", gamma=gamma / 2)
-    before, after = _size(posterior, norm), _size(tighter, norm)
+    mle, posterior = now.both(scene)
+    factor, of_map = now.variant(scene, [(0.5, True), (2, False), (2, True)] * 2 + [(0.5, False)])
+    gamma, name = scene.state.gamma, now.size_name(scene)
+    changed = now.what_if(scene, "what if", gamma=gamma * factor)
+    before, after = now.size(scene, posterior), now.size(scene, changed)
     if before == 0:
-        raise NotNowError(
-            "The prior has already set every weight to zero.", "Widen it", {"gamma": gamma * 10}
-        )
-    if not after < 0.99 * before:
-        raise NotNowError("Halving γ barely matters here.", "Tighten it", {"gamma": gamma / 4})
+        reason = f"The prior already holds every weight at {now.centre(scene)}."
+        raise NotNowError(reason, "Widen it", {"gamma": gamma * 10})
+    if not (after < 0.98 * before if factor < 1 else before < 0.98 * after):
+        raise NotNowError("Changing γ barely matters here.", "Tighten it", {"gamma": gamma / 4})
+    verb, done = ("Halve", "halved") if factor < 1 else ("Double", "doubled")
+    story = (
+        f"A {'narrower prior charges more' if factor < 1 else 'wider prior charges less'} for "
+        f"every weight, so the {MAP}’s {name} goes from {number(before)} to {number(after)}."
+    )
+    if of_map:
+        key, why = "It shrinks" if factor < 1 else "It grows", mistakes.GAMMA_AS_STRENGTH
+        story += " A single weight may still go the other way."
+    else:
+        key, why = "It stays the same", mistakes.MLE_FEELS_PRIOR
+        story += f" The {MLE} ignores the prior: its {name} stays {number(now.size(scene, mle))}."
+    wrong = {"It shrinks": why, "It grows": why, "It stays the same": mistakes.ONLY_THE_MEAN}
     return Question(
-        f"Halve γ, from {number(gamma, trim=True)} to {number(gamma / 2, 4, trim=True)}. What "
-        f"happens to {name}, the size of the {MAP}’s penalised weights?",
-        {"shrinks": "It shrinks", "grows": "It grows", "same": "It stays the same"},
-        "shrinks",
-        f"A narrower prior charges more for every weight, so {name} falls from {number(before)} "
-        f"to {number(after)}. A single weight may still grow.",
-        marks=_ghost(scene, tighter, "γ halved"),
+        f"{verb} γ, from {exact(gamma)} to {exact(gamma * factor)}. What happens to {name} over "
+        f"the {MAP if of_map else MLE}’s penalised weights?",
+        Predict(_options(key, wrong), replace(scene.state, gamma=gamma * factor)),
+        story,
+        ["γ is the width of the prior.", "Find γ in the objective. Which fit has that term?"],
+        marks=now.ghost(scene, changed, f"γ {done}"),
     )
 
 
 def double_sigma(scene: Scene) -> Question:
-    _both(scene)
-    sigma = _known_sigma(scene)
-    after = {
-        "mle": _what_if(scene, "what if, no prior", sigma=2 * sigma, prior="none"),
-        "map": _what_if(scene, "what if", sigma=2 * sigma),
+    mle, posterior = now.both(scene)
+    state, sigma = scene.state, now.known_sigma(scene)
+    by, gamma_by = now.variant(scene, [(2, 1), (2, 2), (0.5, 1), (2, 4), (0.5, 0.5)])
+    changes: Changes = {"sigma": sigma * by, "gamma": state.gamma * gamma_by}
+    loose = now.what_if(scene, "what if, no prior", **changes, prior="none")
+    changed = now.what_if(scene, "what if", **changes)
+    p = {"gaussian": 2, "laplace": 1}.get(state.noise)
+    balance = by**p / gamma_by ** now.power(scene) if p else None
+    for moves, old, new in ((p is None, mle, loose), (balance != 1, posterior, changed)):
+        seen = now.gap(scene, old, new)
+        if seen < VISIBLE / 4 if moves else seen > NONE:
+            raise start_over("This change would move a curve too little to see.")
+    if balance is None:
+        key, why = "Both", mistakes.TAILS_ONLY_RESCALE
+        story = (
+            "Under heavy tails σ decides which points count as outliers. It changes the shape of "
+            "the loss, so both fits move."
+        )
+    else:
+        key = "Neither" if balance == 1 else f"Only the {MAP}"
+        why = mistakes.BALANCE
+        story = (
+            f"For the {MLE}, σ only rescales the loss, whose minimum stays put. The penalty’s "
+            f"weight against the loss is multiplied by {number(balance, trim=True)}, so the {MAP} "
+            f"{'stays too' if balance == 1 else 'moves'}."
+        )
+    mle_moves = why if p is None else mistakes.SIGMA_MOVES_MLE
+    wrong = {
+        f"Only the {MLE}": mistakes.MAP_IGNORES_NOISE,
+        f"Only the {MAP}": why,
+        "Both": mle_moves,
+        "Neither": why,
     }
-    gaps = {r: _gap(scene, fit.predict(scene.grid), scene.curves[r]) for r, fit in after.items()}
-    if any(NONE < gap < VISIBLE / 4 for gap in gaps.values()) or gaps["map"] <= NONE:
-        raise _start_over("Doubling σ would move a curve too little to see.")
-    key = "both" if gaps["mle"] > NONE else "map"
-    mle_story = (
-        f"Under heavy tails σ also decides which points count as outliers, so the {MLE} moves too."
-        if key == "both"
-        else f"For the {MLE} it only rescales the loss, whose minimum stays put."
-    )
+    also = f", and γ from {exact(state.gamma)} to {exact(changes['gamma'])}" * (gamma_by != 1)
     return Question(
-        f"Double σ, from {number(sigma, trim=True)} to {number(2 * sigma, 4, trim=True)}. "
-        "Which curves move?",
-        {"mle": f"Only the {MLE}", "map": f"Only the {MAP}", "both": "Both", "neither": "Neither"},
-        key,
-        f"A larger σ weakens the data against the prior, so the {MAP} moves. {mle_story}",
-        marks=_ghost(scene, after["map"], "MAP, σ doubled"),
+        f"Change σ from {exact(sigma)} to {exact(sigma * by)}{also}. Which fits move?",
+        Predict(_options(key, wrong), replace(state, **changes)),
+        story,
+        [
+            "Multiplying a whole objective by a number does not move its minimum.",
+            "What happens to the loss alone? And to the loss against the penalty?",
+        ],
+        masks=frozenset({"lambda"}),
+        marks=now.ghost(scene, changed, "MAP afterwards"),
     )
 
 
 def repeat_data(scene: Scene) -> Question:
-    mle, posterior = _both(scene)
-    state, times = scene.state, 4
-    if len(state.x) > 2000:
-        raise _start_over("There are too many points here to repeat.")
-    more = _what_if(scene, "what if", x=np.tile(state.x, times), y=np.tile(state.y, times))
+    _, posterior = now.both(scene)
+    state = scene.state
+    if len(state.x) > MOST_REPEATED:
+        raise start_over("There are too many points here to repeat.")
+    times, narrower = now.variant(scene, [(4, 1), (4, 2), (2, 4), (4, 4), (9, 3), (2, 2), (2, 3)])
+    rows = np.tile(np.arange(len(state.x)), times)
+    changes: Changes = {**points.taken(state, rows), "gamma": state.gamma / narrower}
+    more = now.what_if(scene, "what if", **changes)
     before, after = posterior.log_likelihood, more.log_likelihood / times
-    if not before + 0.01 < after <= mle.log_likelihood:
-        raise _start_over("Repeating these points would change too little to see.")
+    penalty = narrower ** now.power(scene)
+    if penalty == times:
+        key, confirmed = "Just as now", now.gap(scene, posterior, more) <= NONE
+    else:
+        key = "Better than now" if times > penalty else "Worse than now"
+        confirmed = (after - before) * np.sign(times - penalty) > 0.01 and now.differ(before, after)
+    if not confirmed:
+        raise start_over("Repeating these points would change too little to see.")
+    prior = "with the same prior"
+    if narrower > 1:
+        prior = f"and γ were divided by {narrower}"
+    why = mistakes.DATA_AGAINST_PRIOR
+    same = why if narrower > 1 else mistakes.REPEATS_SAY_NOTHING
+    counts = "once" if penalty == 1 else f"{number(penalty, trim=True)} times"
     return Question(
-        f"Suppose each of your {len(state.x):,} points were observed {times} times over, with the "
-        f"same prior. How well would the {MAP} then fit them?",
-        {"better": "Better than now", "worse": "Worse than now", "same": "Just as now"},
-        "better",
-        f"The loss counts {times} times and the penalty once, so the data gains on the prior. On "
-        f"your points its log-likelihood rises from {number(before, 4)} to {number(after, 4)}, "
-        f"towards the {MLE}’s {number(mle.log_likelihood, 4)}.",
-        marks=_ghost(scene, more, f"MAP, {times}× the data"),
+        f"Suppose each of {now.the_points(scene)} were observed {times} times over, {prior}. "
+        f"How well would the {MAP} then fit them?",
+        Predict(
+            _options(key, {"Better than now": why, "Worse than now": why, "Just as now": same}),
+            replace(state, **changes),
+        ),
+        f"The loss counts {times} times and the penalty {counts}. On the original points the "
+        f"{MAP}’s log-likelihood "
+        + (
+            f"stays at {number(before, 4)}."
+            if penalty == times
+            else f"goes from {number(before, 4)} to {number(after, 4)}."
+        ),
+        ["The loss is a sum over the points.", "By what factor does each of the two terms grow?"],
+        marks=now.ghost(scene, more, f"MAP, {times}× the data"),
     )
 
 
 def find_lambda(scene: Scene) -> Question:
-    _both(scene)
-    state, sigma, value = scene.state, _known_sigma(scene), lambda_of(scene)
-    symbols = lambda_formula(state)
-    if value is None or symbols is None:
-        pair = {"noise": "gaussian"}
-        raise NotNowError("This noise and prior have no λ.", "Use Gaussian noise", pair)
-    gamma = state.gamma
-    slips = [1 / value, sigma / gamma, (sigma / gamma) ** 2, 2 * sigma**2 / gamma, value * 2]
-    values = [value]
-    for slip in slips:
-        if len(values) < 4 and all(not 0.8 < slip / other < 1.25 for other in values):
-            values.append(slip)
-    worked = lambda_formula(state, yours(sigma), yours(gamma)) or ""
+    now.both(scene)
+    state, sigma = scene.state, now.known_sigma(scene)
+    value, symbols, gamma = lambda_of(scene), lambda_formula(state), state.gamma
+    if not value or symbols is None:
+        pair = {"noise": "gaussian", "prior": "laplace" if state.prior == "laplace" else "gaussian"}
+        raise NotNowError("This noise and prior have no λ.", "Use a pair that has", pair)
+    slips = [Slip(1 / value, mistakes.UPSIDE_DOWN)]
+    if state.prior == "gaussian":
+        slips += [Slip(s, mistakes.NO_SQUARES) for s in (sigma / gamma, sigma**2 / gamma)]
+    else:
+        slips.append(Slip((sigma / gamma) ** 2, mistakes.ALWAYS_RIDGE))
+    if state.noise == "gaussian":
+        slips += [Slip(s, mistakes.LOST_TWO) for s in (value / 2, value * 2)]
+    worked = lambda_formula(state, yours(sigma, 13), yours(gamma, 13)) or ""
     return Question(
-        f"With σ = {number(sigma, trim=True)} and γ = {number(gamma, trim=True)}, the {MAP} "
-        f"minimises {penalised_form(state)}. What is λ?",
-        {number(each): number(each) for each in sorted(values)},
-        number(value),
+        f"With σ = {exact(sigma)} and γ = {exact(gamma)}, the {MAP} minimises "
+        f"{penalised_form(state)}. What is λ?",
+        Numeric(value, slips, label="λ ="),
         "Scale the objective until the loss stands alone: "
         f"{formula(var('λ'), op('='), symbols, op('='), worked, op('='), yours(value))}. "
         "More noise or a narrower prior both raise it.",
-        frozenset({"lambda"}),
-        _spotlight(scene, "map"),
+        [
+            "Write down minus the log-likelihood plus minus the log-prior.",
+            f"Multiply both terms by {'2σ²' if state.noise == 'gaussian' else 'σ'}.",
+        ],
+        masks=frozenset({"lambda"}),
+        marks=now.spotlight(scene, "map"),
     )
 
 
 def exact_zeros(scene: Scene) -> Question:
-    _, posterior = _both(scene)
-    fits = {p: _what_if(scene, f"what if {p}", prior=p) for p in ("gaussian", "laplace")}
-    zeros = {p: int((fit.prior_weights[fit.penalized] == 0).sum()) for p, fit in fits.items()}
-    if zeros["gaussian"] or not zeros["laplace"]:
-        raise _start_over("Here the two priors do not differ in their zeros.")
+    mle, posterior = now.both(scene)
+    fits = {p: now.what_if(scene, f"what if {p}", prior=p) for p in ("gaussian", "laplace")}
+    zeros = {p: int((now.offsets(scene, fit) == 0).sum()) for p, fit in fits.items()}
+    shrunk = all(
+        now.size(scene, fit, q) < 0.98 * now.size(scene, mle, q)
+        for q, fit in zip((2, 1), fits.values(), strict=True)
+    )
+    if zeros["gaussian"] or not (zeros["laplace"] and shrunk):
+        raise start_over("Here the two priors do not differ in their zeros.")
+    weights, centre = counted(int(posterior.penalized.sum()), "penalised weight"), now.centre(scene)
+    asked, key = now.variant(
+        scene,
+        [
+            (f"can hold some of the {weights} at exactly {centre}", "Laplace"),
+            (f"all but never leaves one of the {weights} at exactly {centre}", "Gaussian"),
+            (f"pulls the {weights}, taken together, towards {centre}", "Both"),
+        ],
+    )
+    why = mistakes.ONE_SHRINKS if key == "Both" else mistakes.SMALL_IS_ZERO
     other = "laplace" if scene.state.prior == "gaussian" else "gaussian"
     return Question(
-        f"With γ = {number(scene.state.gamma, trim=True)}, which prior sets some of the "
-        f"{counted(int(posterior.penalized.sum()), 'penalised weight')} to exactly zero?",
-        {"gaussian": "Gaussian", "laplace": "Laplace", "both": "Both", "neither": "Neither"},
-        "laplace",
-        f"The Laplace prior zeroes {zeros['laplace']} here: its penalty |w| pulls just as hard "
-        "near zero as far away. The pull of the Gaussian’s w² fades to nothing, so it zeroes none.",
-        frozenset({"weights"}),
-        _ghost(scene, fits[other], f"MAP, {other.title()} prior"),
+        f"Which prior {asked}?",
+        OneChoice(_options(key, dict.fromkeys(("Gaussian", "Laplace", "Both"), why))),
+        f"Both pull. With γ = {exact(scene.state.gamma)} the Laplace prior holds "
+        f"{zeros['laplace']} at exactly {centre}, since it pulls just as hard close by as far "
+        "away. The Gaussian’s pull fades to nothing, so it holds none there.",
+        ["Sketch both penalties. What is the slope of each, just beside its lowest point?"],
+        masks=frozenset({"weights"}),
+        marks=now.ghost(scene, fits[other], f"MAP, {other.title()} prior"),
     )
 
 
-FAMILIES: dict[str, Family] = {
+FAMILIES: dict[str, Callable[[Scene], Question]] = {
     "which-curve": which_curve,
     "halve-gamma": halve_gamma,
     "higher-likelihood": higher_likelihood,

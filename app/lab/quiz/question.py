@@ -206,8 +206,6 @@ class Family:
     mle_versus_map: bool
     # Draws from this generator alone, never from numpy.random. It has about 15 ms on CPython.
     make: Callable[[Random], Question]
-    # The bank's version when it was added: an older class link passes over it.
-    since: int = 1
 
     def ask(self, seed: int) -> Question:
         draws = Random(f"{self.id} {seed}")

@@ -20,6 +20,7 @@ class QuizSettings:
         "offered", STAGES, "How far the student is with the question.", undoable=False
     )
     answer: str = control("", Text(200), "What the student answered.", undoable=False)
+    hints: int = control(0, Whole(0, 9), "How many hints are showing.", undoable=False)
     changed_since: bool = control(
         False, Switch(), "Whether the fit has changed since that answer.", undoable=False
     )

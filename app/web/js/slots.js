@@ -39,7 +39,10 @@ export function listenToButtons(send) {
     const form = event.target;
     if (!form.dataset.event) return;
     event.preventDefault();
-    send({ ...JSON.parse(form.dataset.event), ...Object.fromEntries(new FormData(form)) });
+    const data = new FormData(form);
+    // Checkboxes that share a name arrive as one value, joined by commas.
+    const fields = [...data.keys()].map((name) => [name, data.getAll(name).join()]);
+    send({ ...JSON.parse(form.dataset.event), ...Object.fromEntries(fields) });
   });
   addEventListener("keydown", ({ key, target }) => {
     const menu = key === "Escape" && target.closest?.("details.menu[open]");
