@@ -4,9 +4,10 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import Any
 
-from app.lab import data, drawing, framing, generator, link, widgets
+from app.lab import data, drawing, framing, generator, widgets
+from app.lab.data.address import open_link
 from app.lab.desk import Desk
-from app.lab.examples import EXAMPLES, opening_state
+from app.lab.examples import EXAMPLES
 from app.lab.quiz import card
 from app.lab.scene import Scene
 from app.lab.state import Changes, State
@@ -14,17 +15,8 @@ from app.lab.state import Changes, State
 type Event = Mapping[str, Any]
 
 
-def _open(desk: Desk, fragment: str) -> Desk:
-    try:
-        state, message = link.read(fragment) if fragment else opening_state(), ""
-    except ValueError as cause:
-        state = opening_state()
-        message = f"This link could not be opened: {cause}. Here is the opening example instead."
-    return replace(desk.released().changed(state.values()), message=message)
-
-
-def _start(desk: Desk, fragment: str) -> Desk:
-    return replace(_open(desk, fragment), past=())
+def _start(desk: Desk, fragment: str, stored: Changes | None = None) -> Desk:
+    return replace(open_link(desk, fragment, stored), past=())
 
 
 def _restore(desk: Desk, values: Changes) -> Desk:
@@ -53,7 +45,7 @@ def _hover(desk: Desk, index: int | None) -> Desk:
 
 HANDLERS: dict[str, Callable[..., Desk]] = {
     "start": _start,
-    "open": _open,
+    "open": open_link,
     "restore": _restore,
     "set": _set,
     "widget": _widget,

@@ -16,6 +16,7 @@ from typing import Any
 
 from playwright._impl._driver import compute_driver_executable
 
+from app.lab.data.reading.source import ENCODINGS
 from app.publish.downloads import PYODIDE, WHEELS, cached_folder
 
 HERE = Path(__file__).parent
@@ -25,6 +26,10 @@ WORKER_PACKAGES = ("core", "app/lab", "app/content/data")
 TABLES = "app.content.data.tables"
 LIBRARY = "/lib/python3.14"
 SESSION = "app.lab.session"
+READERS = "app.lab.data.reading"
+# What our own functions import when they are called.
+_IMPORTED_LATE = ("hashlib", "textwrap")
+_USUAL_CODECS = ("cp1252", "cp437", "latin_1", "utf_16_le", "utf_16_be", "utf_32_le", "utf_32_be")
 
 
 def _worker_sources() -> list[Path]:
@@ -43,10 +48,24 @@ def _roots() -> dict[str, list[str]]:
     modules = [
         ".".join(p.with_suffix("").parts).removesuffix(".__init__") for p in _worker_sources()
     ]
+    readers = [name for name in modules if name.startswith(READERS)]
+    others = [name for name in modules if name not in readers]
+    # Python finds a codec by name, and reports a missing one as no ImportError.
+    codecs = [f"encodings.{name}" for name in (*ENCODINGS, *_USUAL_CODECS) if name]
     return {
         "start": [SESSION],
+        "quiz": [name for name in modules if name.startswith("app.lab.quiz")],
         # NumPy and the standard library import these only when they are used.
-        "more": [*modules, "numpy.random", "numpy.ma", "numpy._core._methods", "traceback"],
+        "more": [
+            *others,
+            *_IMPORTED_LATE,
+            "numpy.random",
+            "numpy.ma",
+            "numpy._core._methods",
+            "traceback",
+        ],
+        "readers": [*(name for name in readers if not name.endswith(".workbook")), *codecs],
+        "workbooks": readers,
     }
 
 

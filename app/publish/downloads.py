@@ -69,6 +69,27 @@ NUMPY = Package(
     "numpy-2.6.0-cp314-cp314-pyemscripten_2026_0_wasm32.whl",
     "25d2d483a1f15de63ea4a840f2ba0995bcf6e752a51394d67d3460632022a7fc",
 )
+CALAMINE = Package(
+    "python-calamine 0.12.0",
+    "https://files.pythonhosted.org/packages/ec/d2/"
+    "1deaabc90f96dbef6392fb777f3371e323f15a7ec4f46c94a84d5a190041/"
+    "python_calamine-0.12.0-cp314-cp314-pyemscripten_2026_0_wasm32.whl",
+    "5ecb19e9637f41008c670023bf54615478f03dc78a356f096ed91fca21ddb603",
+)
+BEAUTIFUL_SOUP = Package(
+    "Beautiful Soup 4.15.0",
+    "https://files.pythonhosted.org/packages/88/c6/"
+    "92fcd42f1ba33e1184263f25bfabf3d27c383410470f169e4b8163bf9c17/"
+    "beautifulsoup4-4.15.0-py3-none-any.whl",
+    "d6f88de62e1d4e38ecb1077eb9724cd0eff29d2a08ca16a401e9b9e93f117cf9",
+)
+TYPING_EXTENSIONS = Package(
+    "typing_extensions 4.16.0",
+    "https://files.pythonhosted.org/packages/49/d3/"
+    "b8441a820a491ddfc024b0b0cf0393375b75ea13866d9c66727e54c2fc80/"
+    "typing_extensions-4.16.0-py3-none-any.whl",
+    "481caa481374e813c1b176ada14e97f1f67a4539ce9cfeb3f350d78d6370c2e8",
+)
 MORPHDOM = npm(
     "morphdom",
     "morphdom",
@@ -89,4 +110,4 @@ STIX = npm(
 )
 
 # Wheels that are compiled and packed for the worker, as far as it imports them.
-WHEELS = (NUMPY,)
+WHEELS = (NUMPY, CALAMINE, BEAUTIFUL_SOUP, TYPING_EXTENSIONS)

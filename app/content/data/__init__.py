@@ -75,7 +75,7 @@ SETS = {
         "House prices in two markets",
         "Fitted to 2008’s sales in Grinnell, Iowa. The held-out points are from Elk Grove, "
         "California, where that fit fails.",
-        "Grinnell: R’s Stat2Data package. Elk Grove: the Sacramento Bee, by way of SpatialKey",
-        f"From R’s Stat2Data (GPL) and modeldata (MIT) packages{_NO_GRANT.replace('its', 'their')}",
+        "Grinnell: Stat2Data. Elk Grove: the Sacramento Bee, by way of SpatialKey",
+        f"From R’s Stat2Data and modeldata packages{_NO_GRANT}",
     ),
 }

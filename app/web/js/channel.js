@@ -55,12 +55,20 @@ export class Channel {
     if (this.#inFlight || !this.#waiting.length || !this.boot.python) return;
     this.#inFlight = this.#waiting;
     this.#waiting = [];
-    this.boot.post(JSON.stringify(this.#inFlight, portable));
+    // A file goes beside the text, in which a path in Python's file system stands for it.
+    const files = {};
+    const text = JSON.stringify(this.#inFlight, (_, value) => {
+      if (!(value instanceof Blob)) return portable(value);
+      const path = `/tmp/attached-${Object.keys(files).length}`;
+      files[path] = value;
+      return path;
+    });
+    this.boot.post({ text, files });
   }
 }
 
 /** JSON would turn NaN into null, which for σ means "estimate it". As text it is refused. */
-function portable(_, value) {
+function portable(value) {
   if (ArrayBuffer.isView(value)) return Array.from(value);
   return typeof value === "number" && !Number.isFinite(value) ? String(value) : value;
 }

@@ -1,13 +1,17 @@
 // The lab page: its gestures, its address, and the public `lab` object.
-import { followAddress } from "./address.js";
+import { followAddress, opening } from "./address.js";
 import { Bridge } from "./bridge.js";
 import { listenForData } from "./data.js";
 import { listenToKeys, listenToPointer } from "./pointer.js";
+import { listenToSharing } from "./share.js";
 import { followTheme } from "./theme.js";
+import { listenToWindow } from "./window.js";
 
+const start = await opening("start");
 const bridge = new Bridge();
 const { send, figures, widgets } = bridge;
 
+listenToWindow(figures.plot, send, document.querySelector(".window-tools"));
 const tool = () => window.boot.config.tools[widgets.tool.properties.active];
 for (const [name, figure] of Object.entries(figures)) {
   listenToPointer(name, figure, send, name === "plot" ? tool : () => null);
@@ -30,10 +34,11 @@ const plain = (value) =>
 window.lab = {
   getState: () => plain(bridge.values.state),
   getResult: () => plain(bridge.values.result) ?? { mle: null, map: null, notes: [] },
-  setState: async (values) => bridge.request({ type: "set", values: structuredClone(values ?? null) }),
+  setState: async (values) => bridge.request({ type: "set", values: structuredClone(values ?? null) }).then(stored),
 };
 
 followTheme();
 listenForData(bridge);
-bridge.start({ type: "start", fragment: location.hash.slice(1) });
-followAddress(bridge);
+listenToSharing(bridge);
+bridge.start(start);
+const stored = followAddress(bridge);

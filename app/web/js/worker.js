@@ -49,10 +49,15 @@ function script(url) {
   });
 }
 
+function install(bundle) {
+  unpack(pyodide.FS, bundle);
+  pyodide.runPython("import sys; sys.path_importer_cache.clear()");
+}
+
 async function start() {
-  const [first, ...later] = config.bundles;
-  unloaded = later;
-  const total = config.wasm.size + first.size;
+  unloaded = [...config.bundles];
+  const needed = unloaded.splice(0, config.needs ?? 1);
+  const total = needed.reduce((sum, { size }) => sum + size, config.wasm.size);
   const megabytes = (bytes) => (bytes / 1e6).toFixed(1);
   let received = 0;
   let reported;
@@ -65,13 +70,15 @@ async function start() {
   };
   count(0);
   const wasm = download(config.wasm, count);
+  const [bundle, ...others] = needed.map((each) => bytesOf(download(each, count)));
   const parts = {
-    bundle: bytesOf(download(first, count)),
+    bundle,
     loader: script(config.loader),
     glue: script(config.glue),
   };
   const python = startPython({ ...parts, wasm: wasm.readable, lock: config.lock });
-  [pyodide] = await Promise.all([python, wasm.done, ...Object.values(parts)]);
+  [pyodide] = await Promise.all([python, wasm.done, ...Object.values(parts), ...others]);
+  for (const other of others) install(await other);
   handle = pyodide.pyimport(config.session).Session().handle;
   postMessage({ started: true });
 }
@@ -86,16 +93,31 @@ async function answer(request) {
       return postMessage({ text, buffer: arrays.buffer }, [arrays.buffer]);
     } catch (error) {
       if (!/^(ModuleNotFound|Import)Error$/.test(error.type) || !unloaded.length) throw error;
-      unpack(pyodide.FS, await bytesOf(download(unloaded[0])));
+      install(await bytesOf(download(unloaded[0])));
       unloaded.shift();
-      pyodide.runPython("import sys; sys.path_importer_cache.clear()");
     }
+  }
+}
+
+async function answerWithFiles({ text, files }) {
+  const written = [];
+  try {
+    for (const [path, file] of Object.entries(files)) {
+      const bytes = await file.arrayBuffer().catch(() => {
+        throw new LoadError("The browser could not read it: it may be a folder, or have been moved.");
+      });
+      pyodide.FS.writeFile(path, new Uint8Array(bytes), { canOwn: true });
+      written.push(path);
+    }
+    await answer(text);
+  } finally {
+    written.forEach((path) => pyodide.FS.unlink(path));
   }
 }
 
 onmessage = async ({ data }) => {
   try {
-    if (data.request) return await answer(data.request);
+    if (data.request) return await answerWithFiles(data.request);
     ({ config, base } = data);
     await start();
   } catch (error) {

@@ -1,0 +1,89 @@
+"""CSV, TSV and their relatives, as rows of cells."""
+
+import csv
+import io
+import warnings
+from collections.abc import Iterable
+from itertools import islice
+
+from app.lab.data import limits
+from app.lab.data.reading.cells import holds_a_point, is_value, is_word
+
+# It warns that the worker lacks its CSS selectors, which decoding does not use.
+with warnings.catch_warnings(action="ignore"):
+    from bs4 import UnicodeDammit
+
+# In order of preference: a comma or a space may also stand inside a number.
+_SEPARATORS = "\t;|, "
+_LINES_TRIED = 120
+_MOST_COLUMNS = 2000
+
+
+def rows_of(content: bytes, encoding: str = "") -> tuple[list[list[str]], str]:
+    """The rows, and the character that parts their cells."""
+    text = (
+        UnicodeDammit(
+            content,
+            known_definite_encodings=[encoding] if encoding else [],
+            user_encodings=["utf-8", "windows-1252", "latin-1"],
+        ).unicode_markup
+        or ""
+    )
+    if text.count("\0", 0, 2000) > len(text[:2000]) / 200 + 1:
+        raise ValueError(
+            "it is not text, or is UTF-16 with no byte-order mark. Save it as CSV (UTF-8) or xlsx"
+        )
+    opening = list(islice(io.StringIO(text[:200_000], newline=""), _LINES_TRIED))
+    separator = _separator(opening)
+    limits.check_cells(text.count(separator) if separator != " " else 0)
+    rows = _split(io.StringIO(text, newline=""), separator)
+    if max(map(len, rows), default=0) > _MOST_COLUMNS:
+        raise ValueError(f"it has more than {_MOST_COLUMNS:,} columns. Put each point in a row")
+    if '"' in text:
+        _check_quotes(rows, separator)
+    return rows, separator
+
+
+def _split(lines: Iterable[str], separator: str) -> list[list[str]]:
+    if separator == " ":
+        spaced = (line.split(None, _MOST_COLUMNS) for line in lines)
+        # NumPy and gnuplot write their header as a comment.
+        return [
+            row[1:] if row[:1] == ["#"] and all(map(is_word, row[1:])) else row for row in spaced
+        ]
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+    try:
+        return list(reader)
+    except csv.Error:
+        raise ValueError(
+            f"a cell is too long by line {reader.line_num:,}. Is a quotation mark left open?"
+        ) from None
+
+
+def _separator(lines: list[str]) -> str:
+    """Of those that find points in about the most lines, the one that leaves the fewest scraps."""
+    found = {}
+    for separator in _SEPARATORS:
+        if not any(separator in line for line in lines):
+            continue
+        rows = [row[:40] for row in _split((line[:4000] for line in lines), separator)]
+        points = [[cell for cell in row if cell] for row in rows if holds_a_point(row)]
+        values = sum(sum(map(is_value, row)) for row in points)
+        found[separator] = len(points), values / (sum(map(len, points)) or 1)
+    # Text columns hold spaces and commas more often than they hold tabs or semicolons.
+    most = max((count for count, _ in found.values()), default=0)
+    likely = [each for each, (count, _) in found.items() if count >= 0.5 * most]
+    if not likely or likely[0] != "," or " " not in likely:
+        return (likely or [","])[0]
+    return " " if found[" "][1] == 1 > found[","][1] else ","
+
+
+def _check_quotes(rows: list[list[str]], separator: str) -> None:
+    """An open quotation mark swallows the rows after it, which must not vanish unsaid."""
+    for number, row in enumerate(rows, 1):
+        joined = separator.join(row)
+        if "\n" not in joined and "\r" not in joined:
+            continue
+        swallowed = [line for cell in row for line in cell.splitlines()[1:20]]
+        if any(holds_a_point(line.split(separator)) for line in swallowed):
+            raise ValueError(f"a quotation mark opened in row {number:,} is not closed there")
