@@ -69,7 +69,7 @@ class _Cells(NamedTuple):
     log_posterior: Array
 
 
-class _Plane:
+class Plane:
     """The log densities as two weights change from those of `fit`. One weight is padded to two."""
 
     def __init__(self, fit: Fit, which: list[int], peaks: Sequence[Fit]) -> None:
@@ -214,7 +214,7 @@ class GridPosterior:
     levels come from a grid of their own that follows the posterior, so `axes` can't crop them.
     """
 
-    def __init__(self, plane: _Plane, axes: tuple[Array, ...]) -> None:
+    def __init__(self, plane: Plane, axes: tuple[Array, ...]) -> None:
         self._plane, self.axes, self.which = plane, axes, tuple(plane.which)
         changes = [a - plane.fit.prior_weights[j] for a, j in zip(axes, self.which, strict=True)]
         one, two = (*changes, np.zeros(1))[:2]
@@ -298,7 +298,7 @@ def grid_posterior(
     if not is_gaussian(fit.noise) and len(fit.y) > most:
         raise ValueError(f"under this noise, such a grid takes at most {most:,} data points")
     peaks = (fit, *fit.alternatives[:3]) if fit.alternatives and held is None else ()
-    plane = _Plane(fit if held is None else with_weights(fit, held), chosen, peaks)
+    plane = Plane(fit if held is None else with_weights(fit, held), chosen, peaks)
     if axes is None:
         ends = plane.fit.prior_weights[chosen, None] + plane.window()
         given = tuple(np.linspace(low, high, points) for low, high in ends)

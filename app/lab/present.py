@@ -31,7 +31,7 @@ class Presentation:
 
 def present(desk: Desk, scene: Scene) -> Presentation:
     state, quiz = desk.state, card(scene)
-    sheet = companion.sheet_of(scene, hidden=state.stage == "taken")
+    sheet = companion.sheet_of(scene, hidden=quiz.taken)
     parts = {
         **widgets(scene, hide_estimate="scores" in quiz.masks),
         "objective": {"html": objective(scene, quiz.masks)},

@@ -148,3 +148,23 @@ def test_every_basis_takes_several_inputs(basis, count):
     page, _, _ = several_inputs(count, basis=basis, terms="x1, x2^2", formula="a*x1 + x2^b")
     assert np.isfinite(page.result["mle"]["weights"]).all()
     assert "ŷ = " in page.text("remarks")
+
+
+@pytest.mark.parametrize("method", ["levenberg-marquardt", "gradient-descent"])
+def test_the_optimisers_path_runs_downhill_on_the_true_error(method):
+    page = Page(basis="formula", formula="sqrt(w + x)", start="w = 5", view="optimiser")
+    page.set(method=method, y=np.sqrt(2 + page.state.x) + np.resize([0.1, -0.1], 12))
+    s, picture = page.state, page.session._pictures["view1"]
+    path = next(mark for mark in picture.marks if mark.role == "hand")
+    assert path.y == pytest.approx([((s.y - np.sqrt(w + s.x)) ** 2).sum() for w in path.x])
+    assert (np.diff(path.y) <= 1e-12).all()
+    best = curve_fit(lambda x, w: np.sqrt(w + x), s.x, s.y, [5])[0]
+    assert (path.x[0], path.x[-1]) == (5, pytest.approx(best[0], rel=1e-5))
+
+
+def test_a_press_on_the_error_surface_starts_the_search_there():
+    page = Page(basis="formula", start="b = 2.5", view="optimiser")
+    before = page.session._pictures["view1"]
+    page.send("pull", picture="view1", handle=None, u=0.25, v=0.75)
+    page.send("release")
+    assert page.state.start == f"a = {before.x.value(0.25):g}, b = {before.y.value(0.75):g}"

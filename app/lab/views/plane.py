@@ -13,7 +13,7 @@ import numpy as np
 import core
 from app.lab.axes import Axis
 from app.lab.kinds import Array
-from core.grid import _Plane
+from core.grid import Plane
 from core.noise import HeavyTailed
 from core.variants import changed, is_gaussian
 
@@ -45,7 +45,7 @@ class Slice:
         if not is_gaussian(fit.noise) and len(fit.y) > MOST_POINTS:
             raise ValueError(f"under this noise, weight space takes at most {MOST_POINTS:,} points")
         self.fit, self.which = fit, which
-        self.plane = _Plane(fit, list(which), ())
+        self.plane = Plane(fit, list(which), ())
         self.origin = fit.prior_weights[list(which)]
         self.whole = len(which) == len(fit.weights)
         self.penalized = fit.penalized[list(which)]
