@@ -39,4 +39,4 @@ def _nearness_to_points(scene: Scene, across: Array) -> Array | float:
     if not 0 < len(scene.state.x) <= FEW_POINTS:
         return 0.0
     distance = np.abs(across[:, None] - scene.x_axis.fraction(scene.state.x)).min(axis=1)
-    return np.asarray(2 * np.maximum(0.035 - distance, 0))
+    return np.asarray(1.5 * np.maximum(0.06 - distance, 0))

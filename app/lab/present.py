@@ -30,7 +30,7 @@ class Presentation:
 
 
 def present(desk: Desk, scene: Scene) -> Presentation:
-    state, quiz = desk.state, card(scene)
+    quiz = card(scene)
     sheet = companion.sheet_of(scene, hidden=quiz.taken)
     parts = {
         **widgets(scene, hide_estimate="scores" in quiz.masks),
@@ -43,22 +43,32 @@ def present(desk: Desk, scene: Scene) -> Presentation:
         **data.parts(desk),
         **generator.parts(scene),
         "hint": {"text": _hint(desk)},
+        **desk_parts(desk, scene),
+    }
+    overlay = generator.overlay(scene) | (sheet.overlay if sheet else NO_OVERLAY) | quiz.overlay
+    pictures = {"plot": data_plot(scene, quiz.masks, overlay), **companion.pictures(sheet)}
+    return Presentation(parts, ringed(desk, pictures))
+
+
+def desk_parts(desk: Desk, scene: Scene) -> dict[str, Any]:
+    """What every page with a live lab needs. Call it last: a view may leave work unfinished."""
+    return {
         "banner": {"hidden": not desk.message},
         "message": {"text": desk.message},
         "undo": {"disabled": not desk.past},
         "redo": {"disabled": not desk.future},
         "delete": {"disabled": desk.selected is None},
-        "clear": {"disabled": not len(state.x)},
+        "clear": {"disabled": not len(desk.state.x)},
         "held": {"index": desk.selected},
         "work": {"unfinished": scene.unfinished},
-        "state": state.values(),
+        "state": desk.state.values(),
         "result": readout.result(scene),
     }
-    overlay = generator.overlay(scene) | (sheet.overlay if sheet else NO_OVERLAY) | quiz.overlay
-    pictures = {"plot": data_plot(scene, quiz.masks, overlay), **companion.pictures(sheet)}
-    marked = {desk.selected, desk.hovered}
-    points = {point for point in marked if point is not None}
-    return Presentation(parts, {name: with_rings(each, points) for name, each in pictures.items()})
+
+
+def ringed(desk: Desk, pictures: dict[str, Picture]) -> dict[str, Picture]:
+    marked = {point for point in (desk.selected, desk.hovered) if point is not None}
+    return {name: with_rings(picture, marked) for name, picture in pictures.items()}
 
 
 def _hint(desk: Desk) -> str:
