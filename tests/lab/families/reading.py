@@ -5,6 +5,7 @@ import re
 from functools import cache
 
 import numpy as np
+from scipy import optimize
 
 from app.lab.picture import Picture
 from app.lab.quiz.families import families
@@ -102,3 +103,13 @@ def on_plot(figure, x, y):
     return np.column_stack(
         [(np.asarray(x) - left) / (far - left), (np.asarray(y) - bottom) / (top - bottom)]
     )
+
+
+def points(question):
+    figure = question.figure
+    drawn = figure.marks[-1] if isinstance(figure, Picture) else figure
+    return drawn.x, drawn.y
+
+
+def least(cost, reach=40):
+    return optimize.minimize_scalar(cost, bounds=(-reach, reach), options={"xatol": 1e-9}).x

@@ -113,11 +113,7 @@ def test_no_position_and_no_length_tells_which_statements_are_true(family):
     for place in range(min(map(len, lists))):
         assert not beats_chance([each[place].true for each in lists], chances)
     longest = [max(each, key=lambda option: len(plain(option.html))) for each in lists]
-    alone = [
-        top.true and sum(s.true for s in each) == 1
-        for top, each in zip(longest, lists, strict=True)
-    ]
-    assert not beats_chance(alone, [1 / (2 ** len(each) - 1) for each in lists])
+    assert not beats_chance([each.true for each in longest], chances)
 
 
 @every_family

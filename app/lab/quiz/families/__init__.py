@@ -5,14 +5,56 @@ from functools import cache
 
 from app.lab.quiz.question import Family
 
-# Raise it when a seed's question changes, or a family is added (with that number as its `since`).
+# Raise it when any seed's question changes: a class's link records it.
 VERSION = 1
 
 
 @cache
 def families() -> Mapping[str, Family]:
     """Every family by its id. The topics are imported only now, to keep them out of start-up."""
-    from app.lab.quiz.families import coin, estimators, heavy_tails, ridge, shrinkage
+    from app.lab.quiz.families import (
+        basis,
+        coin,
+        conditional,
+        covariance,
+        estimators,
+        generative,
+        heavy_tails,
+        lasso,
+        nonlinear,
+        normal_equations,
+        one_weight,
+        overfitting,
+        posterior,
+        projection,
+        ridge,
+        selection,
+        shift,
+        shrinkage,
+        singular,
+        varying_noise,
+    )
 
-    topics = (estimators, coin, ridge, shrinkage, heavy_tails)
+    topics = (
+        conditional,
+        covariance,
+        generative,
+        one_weight,
+        normal_equations,
+        projection,
+        basis,
+        singular,
+        overfitting,
+        selection,
+        estimators,
+        coin,
+        ridge,
+        shrinkage,
+        lasso,
+        posterior,
+        heavy_tails,
+        varying_noise,
+        nonlinear,
+        shift,
+    )
     return {family.id: family for topic in topics for family in topic.FAMILIES}

@@ -150,7 +150,7 @@ def gaussian_mean(draws: Random) -> Question:
         return (points * mean + pull * towards) / (points + pull)
 
     slips = [
-        slip(float(mean), "MLE for MAP", f"That is the sample mean, the {MLE}."),
+        slip(mean, "MLE for MAP", f"That is the sample mean, the {MLE}."),
         slip(blend(1, lam), "n left out", f"The data counts {n} times, once for each reading."),
         slip(blend(n, 1 / lam), *UPSIDE_DOWN),
         slip(blend(n, sigma / gamma), *UNSQUARED),

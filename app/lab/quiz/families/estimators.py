@@ -37,6 +37,8 @@ REWRITTEN = (
     ("argmax", "p(D, θ)", "map", "The evidence matters", "The joint is likelihood times prior."),
     ("argmax", "p(θ)", "", "Prior alone", "This never looks at the data."),
     ("", "E[θ|D]", "", "Posterior mean for mode", "This is the posterior’s mean, not its peak."),
+    ("argmax", "[−log p(D|θ) − log p(θ)]", "", "Sign lost", "Loss plus penalty is minimised."),
+    ("argmin", "[log p(D|θ) + log p(θ)]", "", "Sign lost", "This finds the least probable θ."),
     ("argmin", "log p(D|θ)", "", "Sign lost", "This finds the θ that explains the data worst."),
 )  # fmt: skip
 

@@ -20,7 +20,6 @@ from app.lab.state import State
 _BLANK = State(show_densities=False, show_residuals=False)
 # The line ŷ = wx.
 ONE_WEIGHT: dict[str, Any] = {"degree": 1, "intercept": False}
-ONLY_POINTS = frozenset({"fits"})
 
 
 def sign(draws: Random) -> int:
@@ -119,6 +118,10 @@ def apart(places: Sequence[float | Sequence[float] | Array], gap: float) -> bool
     """Whether every two differ by more than `gap` somewhere. A tie with `gap` counts as no."""
     gaps = (np.abs(np.subtract(one, other)).max() for one, other in combinations(places, 2))
     return all(each > gap * (1 + 1e-6) for each in gaps)
+
+
+def misdrawn(heights: ArrayLike, name: str, feedback: str) -> Slip[Array]:
+    return Slip(np.asarray(heights, float), Misconception(name, feedback))
 
 
 def sketch(x: Array, y: Array, within: float, slips: Sequence[Slip[Array]]) -> Sketch:

@@ -16,6 +16,7 @@ from app.lab.quiz.families.making import (
     few_points,
     fitted,
     lab_state,
+    misdrawn,
     noisy,
     plot,
     sign,
@@ -116,10 +117,10 @@ def sketch_map(draws: Random) -> Question:
     lam, loose, tight = ridge_lambda(sigma, gamma), mle.weights[1], posterior.weights[1]
     pivot = "The constant is free, so the line still passes through the mean of the points."
     slips = [
-        slip(mle.predict(ends), "MLE for MAP", f"That is the {MLE}. The prior flattens it."),
-        slip(mle.weights[0] + tight * ends, "Pivots at x = 0", pivot),
-        slip(mle.predict(ends) * tight / loose, "Constant shrunk too", pivot),
-        slip(np.full(2, y.mean()), "Prior alone", "The data still counts: some slope remains."),
+        misdrawn(mle.predict(ends), "MLE for MAP", f"That is the {MLE}. The prior flattens it."),
+        misdrawn(mle.weights[0] + tight * ends, "Pivots at x = 0", pivot),
+        misdrawn(mle.predict(ends) * tight / loose, "Constant shrunk too", pivot),
+        misdrawn(np.full(2, y.mean()), "Prior alone", "The data still counts: some slope remains."),
     ]
     share = over("28", f"28 + {show(lam)}")
     return Question(

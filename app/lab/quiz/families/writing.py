@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from typing import SupportsFloat
 
 from app.lab import mathml, notation
 from app.lab.quiz.question import Misconception, Numeric, Option, Slip, Statement
@@ -9,7 +10,7 @@ from app.lab.quiz.question import Misconception, Numeric, Option, Slip, Statemen
 # Two decimal places always pass.
 WITHIN = 0.01
 
-_TOKEN = re.compile(r"(\d[\d.]*|log|cov|\S\u0302?)([₀-₉ᵢ]*)([²³ᵀ]*)")
+_TOKEN = re.compile(r"(\d[\d.]*|log|cov|var|RSS|\S\u0302?)([₀-₉ᵢ]*)([²³ᵀ]*)")
 _PLAIN = str.maketrans("₀₁₂₃₄₅₆₇₈₉ᵢ²³ᵀ", "0123456789i23T")
 
 
@@ -79,8 +80,8 @@ def table(rows: Mapping[str, Iterable[float]]) -> str:
     return f'<table class="given">{"".join(lines)}</table>'
 
 
-def slip[T](value: T, name: str, feedback: str) -> Slip[T]:
-    return Slip(value, Misconception(name, feedback))
+def slip(value: SupportsFloat, name: str, feedback: str) -> Slip[float]:
+    return Slip(float(value), Misconception(name, feedback))
 
 
 def claim(html: str, true: bool, name: str, feedback: str) -> Statement:
@@ -104,5 +105,5 @@ def numeric(
     for wrong, misconception in slips:
         taken = [value, *(each.value for each in kept)]
         if all(abs(wrong - other) > 2.01 * WITHIN for other in taken):
-            kept.append(Slip(round(float(wrong), 10) + 0.0, misconception))
+            kept.append(Slip(round(wrong, 10) + 0.0, misconception))
     return Numeric(value, kept, within=None if whole else WITHIN, whole=whole, label=label)
