@@ -35,6 +35,12 @@ export function listenToButtons(send) {
       if (button?.matches(".sheet > button") || !path.includes(menu)) menu.open = false;
     }
   });
+  addEventListener("input", ({ target }) => {
+    if (!target.matches?.("input[type=range][data-event]")) return;
+    // A finger gives it no focus, and without that a late reply would move it back.
+    target.focus({ preventScroll: true });
+    send({ ...JSON.parse(target.dataset.event), value: target.valueAsNumber, held: true });
+  });
   addEventListener("submit", (event) => {
     const form = event.target;
     if (!form.dataset.event) return;

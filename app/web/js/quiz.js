@@ -1,0 +1,94 @@
+// The quiz page: its plot, its clock, its focus, and what it keeps.
+import { followAddress } from "./address.js";
+import { Bridge } from "./bridge.js";
+import { listenToKeys, listenToPointer } from "./pointer.js";
+import * as storage from "./progress.js";
+import { followTheme } from "./theme.js";
+
+const GLIDE_MILLISECONDS = 1100;
+
+const { config } = window.boot;
+const bridge = new Bridge();
+const { send, figures, slots, watchers } = bridge;
+
+const situation = () => ({
+  fragment: location.hash.slice(1),
+  address: location.href.split("#")[0],
+  lessons: config.lessons,
+  stored: storage.stored(),
+  draft: storage.draft(),
+});
+// The bridge hands this to a new worker, if the first is lost.
+Object.defineProperty(bridge.values, "state", { get: situation });
+
+listenToPointer("plot", figures.plot, send, () => null);
+listenToKeys(figures.plot, send);
+followTheme();
+bridge.start({ type: "start", ...situation() });
+followAddress(bridge);
+// Built while Python loads, so that the first question with a plot is as quick as the rest.
+figures.plot.built;
+
+watchers.save = ({ records = {}, draft }) => {
+  if (draft) storage.keepDraft(draft);
+  if (!Object.keys(records).length) return;
+  const stored = storage.store(records);
+  send(stored ? { type: "stored", stored } : { type: "blocked" });
+};
+storage.followOtherTabs((stored) => send(stored ? { type: "stored", stored } : { type: "erased" }));
+
+watchers.glide = ({ waiting }) => {
+  if (!waiting) return;
+  const began = performance.now();
+  const { showing } = bridge.values.screen;
+  const still = matchMedia("(prefers-reduced-motion: reduce)").matches;
+  const step = () => {
+    if (bridge.values.screen.showing !== showing) return;
+    const to = still ? 1 : Math.min((performance.now() - began) / GLIDE_MILLISECONDS, 1);
+    send({ type: "quiz-glide", to, name: "glide", held: true });
+    if (to < 1) requestAnimationFrame(step);
+  };
+  requestAnimationFrame(step);
+};
+
+// A new question, a verdict or a summary takes the focus, so that it is read out and Tab goes on from it.
+watchers.screen = ({ showing: [place, answered] }) =>
+  queueMicrotask(() => {
+    if (document.documentElement.dataset.lab !== "ready" && !place) return;
+    const target = answered ? document.getElementById("feedback") : document.querySelector("main > :not([hidden]) h2");
+    if (!answered) scrollTo(0, 0);
+    target?.focus({ preventScroll: true });
+    if (answered) target?.scrollIntoView({ block: "nearest" });
+  });
+
+watchers.download = ({ file: [, text] }) => {
+  if (!text) return;
+  const href = URL.createObjectURL(new Blob([text], { type: "application/json" }));
+  Object.assign(document.createElement("a"), { href, download: "likelihood-lab-progress.json" }).click();
+};
+
+const chooser = slots.home.querySelector("[type=file]");
+chooser.addEventListener("change", async () => {
+  // One byte too many is enough for the worker to refuse it by.
+  const text = await chooser.files[0]?.slice(0, config.largestFile + 1).text();
+  chooser.value = "";
+  if (text !== undefined) send({ type: "quiz-import", text });
+});
+
+const PRESSES = {
+  import: () => chooser.click(),
+  print: () => print(),
+  erase() {
+    storage.erase();
+    send({ type: "erased" });
+  },
+  async copy(button) {
+    slots.sharing.querySelector(".address").select();
+    const copied = await navigator.clipboard?.writeText(button.dataset.copy).then(() => true, () => false);
+    button.textContent = copied ? "Copied" : "Selected: now copy it";
+  },
+};
+addEventListener("click", ({ target }) => {
+  const button = target.closest?.("button");
+  for (const name in button?.dataset) PRESSES[name]?.(button);
+});
