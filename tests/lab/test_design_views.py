@@ -77,7 +77,7 @@ def test_an_awkward_state_gets_one_sentence_and_no_nan(case):
         assert caption.endswith("."), picture
         assert len(caption) < 190, caption
         assert not re.search(r"\b(nan|inf|None)\b", words(page)), picture
-        if "cannot be shown" in caption:
+        if "cannot be shown" in caption or "no fit to show" in caption:
             assert case in REFUSED, caption
         for figure in figures(page):
             assert figure["description"]

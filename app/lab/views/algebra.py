@@ -62,7 +62,7 @@ def show(scene: Scene) -> Sheet:
         return sweeping.nothing_fitted(scene)
     algebra = core.Diagnosis(least_squares(scene.state))
     if scene.state.algebra_picture == "projection":
-        return replace(projection.show(scene, algebra), html=_small_print(scene, projection.KEY))
+        return replace(projection.show(scene, algebra), html=_footnote(scene, projection.KEY))
     seen = algebra.singular_values[: algebra.rank]
     if not ((seen > 1 / SQUARABLE) & (seen < SQUARABLE)).all():
         raise ValueError("AᵀA is beyond the range of double precision, so standardise the features")
@@ -70,19 +70,19 @@ def show(scene: Scene) -> Sheet:
     if scene.state.algebra_picture == "equations":
         return Sheet(
             _equations_caption(solution),
-            html=_equations(solution) + _small_print(scene, _totals(solution)),
+            html=_equations(solution) + _footnote(scene, _totals(solution)),
             overlay=solution.overlay,
         )
     lifted = _lifted(scene, algebra)
     return Sheet(
         _eigenvalues_caption(solution, lifted),
         [_spectrum(scene, algebra.eigenvalues, lifted)],
-        _small_print(scene, _leverage(scene, algebra) or _totals(solution)),
+        _footnote(scene, _leverage(scene, algebra) or _totals(solution)),
         solution.overlay,
     )
 
 
-def _small_print(scene: Scene, first: str = "") -> str:
+def _footnote(scene: Scene, first: str = "") -> str:
     state = scene.state
     remarks = [
         first,
@@ -91,7 +91,7 @@ def _small_print(scene: Scene, first: str = "") -> str:
         "This is least squares, which is not the MLE under your noise."
         * (state.noise != "gaussian"),
     ]
-    return f'<p class="small-print">{" ".join(filter(None, remarks))}</p>'
+    return f'<p class="footnote">{" ".join(filter(None, remarks))}</p>'
 
 
 def _totals(solution: Solution) -> str:

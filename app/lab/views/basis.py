@@ -11,11 +11,12 @@ from app.lab import points
 from app.lab.axes import Axis
 from app.lab.equation import term_names
 from app.lab.kinds import Array
-from app.lab.notation import MAP, MLE, counted, exact, number, subscript, term
+from app.lab.notation import MAP, MLE, counted, exact, number, term
 from app.lab.picture import Area, Dots, Label, Line, Mark, Picture
 from app.lab.scene import Scene
 from app.lab.sheet import Panel, Sheet
 from app.lab.views import weight_path
+from app.lab.views.common import weight_name
 from app.lab.views.rulers import WeightRuler
 from app.lab.views.sweeping import bundle, marked_point, nothing_fitted, some_points
 
@@ -139,7 +140,7 @@ def _bars(scene: Scene, names: list[str]) -> Panel:
         zeros = left[each == 0] + width / 2
         marks.append(Dots(zeros, 0 * zeros, role, 7, hollow=True))
     if count * max(map(len, names)) > 56:
-        names = [f"w{subscript(j + (not scene.state.intercept))}" for j in range(count)]
+        names = [weight_name(scene.state, j) for j in range(count)]
     named = tuple(enumerate(names))[:: 1 if count <= 16 else count // 10 + 1]
     kind = "Standardised weights" if scene.state.standardize else "Weights"
     whose = " beside ".join({"mle": MLE, "map": MAP}[role] for role in weights)

@@ -130,11 +130,13 @@ def _table(scene: Scene, spreads: dict[str, core.BiasVariance]) -> str:
 
 def _panel(scene: Scene, world: World, role: str, pairs: Sequence[Pair], stale: bool) -> Panel:
     state, fade = scene.state, sweeping.STALE if stale else 1.0
+    # The canvas is repainted on every frame of a drag, and many curves would slow it.
+    shown = 12 if scene.focus.dragging else None
     marks: list[Mark] = []
     if pairs:
         x, curves = pairs[0].x, np.concatenate([pair.drawn for pair in pairs])
         marks += [
-            Line(*sweeping.bundle(x, curves), role, width=1, alpha=0.28 * fade, dash=()),
+            Line(*sweeping.bundle(x, curves[:shown]), role, width=1, alpha=0.28 * fade, dash=()),
             Line(x, curves.mean(axis=0), "data", width=2, alpha=fade),
         ]
     index = sweeping.some_points(scene, MOST_DOTS)

@@ -12,6 +12,7 @@ from app.lab.kinds import Array
 from app.lab.scene import Scene
 from app.lab.sheet import Sheet
 from app.lab.sweep import Steps, Sweep
+from app.lab.views import common
 
 # How strongly a sweep is drawn once the drag under way has left it behind.
 STALE = 0.3
@@ -19,12 +20,8 @@ CATCHING_UP = "The faint curves are from before this drag, and will follow when 
 
 
 def nothing_fitted(scene: Scene) -> Sheet:
-    """For a scene with no fit. Where one was refused, the companion says why."""
-    if scene.refusals:
-        raise ValueError(next(iter(scene.refusals.values())))
-    if len(scene.state.x):
-        return Sheet("Every point is held out, so there is nothing to fit.")
-    return Sheet("There is no fit to look into yet: draw a few points.")
+    why = "Every point is held out, so there is nothing to fit."
+    return common.nothing_fitted(scene, why if len(scene.state.x) else "Draw a few points to fit.")
 
 
 def offer(caption: str, label: str, **values: Any) -> Sheet:
