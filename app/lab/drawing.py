@@ -90,7 +90,7 @@ def delete(desk: Desk) -> Desk:
 
 
 def clear(desk: Desk) -> Desk:
-    return desk.changed({"x": [], "y": []})
+    return desk.changed({"x": [], "y": [], "truth": "none"})
 
 
 def select(desk: Desk, step: int) -> Desk:

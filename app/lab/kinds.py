@@ -181,5 +181,5 @@ class Several:
         return f"a list of at most {self.most}, each {self.each.describe()}"
 
 
-POSITIVE = Number(1e-100, 1e100)
+POSITIVE = Number(1e-50, 1e50)
 NO_NUMBERS = Numbers().check([])

@@ -19,7 +19,7 @@ VERSION_1 = json.loads(Path(__file__).with_name("link_v1.json").read_text(encodi
 @given(
     st.lists(st.tuples(FINITE, FINITE), max_size=8),
     st.text(max_size=30),
-    st.none() | st.floats(1e-100, 1e100),
+    st.none() | st.floats(1e-50, 1e50),
 )
 def test_a_link_reopens_every_digit_and_letter(points, label, sigma):
     x, y = [p[0] for p in points], [p[1] for p in points]

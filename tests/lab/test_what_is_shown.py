@@ -27,6 +27,7 @@ AWKWARD = {
     "unix times": (1.7e9 + YEARS, WAVE),
     "huge": (YEARS * 4e11, WAVE * 8e14),
     "tiny": (YEARS * 1e-12, WAVE * 1e-12),
+    "vanishing": (YEARS * 1e-200, WAVE * 1e-200),
 }
 
 
