@@ -21,6 +21,8 @@ type Changes = Mapping[str, Any]
 
 # Closer edges than this share too many digits to tell the pixels between them apart.
 NARROWEST = 1e-12
+# Below these, the fifteenth power of x, or the square of σ, is lost to underflow.
+LEAST_SPREAD = {"x": 1e-15, "y": 1e-40}
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -46,6 +48,11 @@ class State(
         for name, column in [*columns, *(pair for pair in optional if len(pair[1]))]:
             if len(column) != len(state.x):
                 raise ValueError(f"x has {len(state.x)} values but {name} has {len(column)}")
+        for name in values.keys() & LEAST_SPREAD.keys():
+            if len(values[name]) and 0 < np.ptp(values[name]) < LEAST_SPREAD[name]:
+                raise ValueError(
+                    f"{name} spans less than {LEAST_SPREAD[name]:g}; use smaller units"
+                )
         if (state.errors < POSITIVE.low).any():
             raise ValueError("errors must all be greater than 0")
         for low, high in (("x_min", "x_max"), ("y_min", "y_max"), ("first_center", "last_center")):

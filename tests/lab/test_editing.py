@@ -61,6 +61,7 @@ def test_after_release_the_fit_is_that_of_the_link(noise, prior):
         {"x": [[1]], "y": [1]},
         {"x": [10**400], "y": [1]},
         {"degree": 2, "df": -1},
+        {"x": [0, 1e-200], "y": [1, 2]},
         {"nonsense": 1},
     ],
 )

@@ -11,7 +11,7 @@ from app.lab.examples import EXAMPLES, opening_state
 from app.lab.state import State
 from tests.support.desk import Page
 
-FINITE = st.floats(-1e15, 1e15)
+FINITE = st.floats(-1e15, 1e15).filter(lambda value: not 0 < abs(value) < 1)
 VERSION_1 = json.loads(Path(__file__).with_name("link_v1.json").read_text(encoding="utf-8"))
 
 

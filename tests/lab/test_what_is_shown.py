@@ -27,7 +27,7 @@ AWKWARD = {
     "unix times": (1.7e9 + YEARS, WAVE),
     "huge": (YEARS * 4e11, WAVE * 8e14),
     "tiny": (YEARS * 1e-12, WAVE * 1e-12),
-    "vanishing": (YEARS * 1e-200, WAVE * 1e-200),
+    "vanishing": ((YEARS - 1950) * 2e-17, WAVE * 1e-40),
 }
 
 
