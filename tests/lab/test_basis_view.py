@@ -3,7 +3,8 @@ import pytest
 from sklearn.linear_model import Lasso, Ridge
 
 from app.lab.picture import Area, Pointer
-from tests.support.sheets import line, marks, sheet_for, state_with, unbundled
+from app.lab.scene import Focus
+from tests.support.sheets import dots, finished, line, marks, sheet_for, state_with, unbundled
 
 X = np.linspace(-1, 1, 15)
 Y = np.sin(3 * X) + 0.2 * np.random.default_rng(0).normal(size=15)
@@ -58,6 +59,13 @@ def test_the_path_is_what_scikit_learn_gives_at_each_lambda(prior, peer):
     lambdas, paths = unbundled(*line(panel, "map"))
     expected = [peer(lam).fit(POWERS, Y).coef_ for lam in lambdas[::4]]
     assert paths.T[::4] == pytest.approx(np.array(expected), abs=1e-6)
+
+
+def test_a_hovered_point_rings_the_weights_that_the_others_give():
+    state = state_with(**MODEL, prior="gaussian", basis_picture="path")
+    panel = finished(state, Focus(hovered=2))[0].panels[0]
+    ridge = Ridge(0.3**2 / 0.7**2).fit(np.delete(POWERS, 2, axis=0), np.delete(Y, 2))
+    assert dots(panel, "hand")[1] == pytest.approx(ridge.coef_)
 
 
 def test_the_caption_counts_the_zeros_of_lasso():

@@ -62,7 +62,9 @@ def show(scene: Scene) -> Sheet:
         return sweeping.nothing_fitted(scene)
     algebra = core.Diagnosis(least_squares(scene.state))
     if scene.state.algebra_picture == "projection":
-        return replace(projection.show(scene, algebra), html=_footnote(scene, projection.KEY))
+        return replace(
+            projection.show(scene, algebra), html=_footnote(scene, projection.key(algebra.rank))
+        )
     seen = algebra.singular_values[: algebra.rank]
     if not ((seen > 1 / SQUARABLE) & (seen < SQUARABLE)).all():
         raise ValueError("AᵀA is beyond the range of double precision, so standardise the features")

@@ -134,9 +134,9 @@ def _caption(judge: Judge, sweep: Sweep[Errors], choice: str) -> str:
 
 
 def _footer(judge: Judge) -> str:
-    folds = f"{judge.folds} folds. " if judge.folds else ""
+    folds = f"{judge.folds}-fold cross-validation. " if judge.folds else ""
     if judge.test:
-        test = f"{counted(len(judge.test[1]), 'test point')}, for the verdict and not for choosing."
+        test = f"{counted(len(judge.test[1]), 'test point')}, for the verdict only."
     else:
         test = button("Hold out 20% as a test", "hold-share", share=0.2) if judge.folds else ""
     return f'<p class="small-print">{folds}{test}</p>'
@@ -192,10 +192,12 @@ def _live(judge: Judge, role: str, now: float, across: Axis, up: Axis) -> Sequen
         marks.append(Dots([now], [judge.on(fit, judge.test)], "test", 13, shape="diamond"))
     index = sweeping.marked_point(scene)
     if index is not None and not math.isnan(error := judge.on_point(fit, index)):
-        height = min(max(error, up.value(0.06)), up.value(0.94))
+        height = min(max(error, up.value(0.06)), up.value(0.85))
         text, left = f"this point: {number(error, 2)}", across.fraction(now) > 0.5
         marks += [
             Dots([now], [error], "hand", 6, index=np.array([index])),
-            Label(now, height, text, "hand", "right" if left else "left", (-14 if left else 14, 0)),
+            Label(
+                now, height, text, "hand", "right" if left else "left", (-12 if left else 12, 12)
+            ),
         ]
     return marks

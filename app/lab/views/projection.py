@@ -26,7 +26,6 @@ ROUNDING = 1e-13
 # The length of y in the picture, how far the plane reaches, and how far below the middle it lies.
 LENGTH, PLANE, DROP = 1.1, 1.22, 0.1
 ORIGIN = np.zeros(3)
-KEY = "Grey arrows point along columns of A; dotted lines, along a point’s own axis."
 
 
 def slice_of(algebra: core.Diagnosis) -> Array:
@@ -110,7 +109,8 @@ def _point_axes(pen: _Pen, scene: Scene, rows: Array) -> Iterator[Mark]:
         tip, role = rows[:, row] * PLANE, "hand" if row == marked else "muted"
         yield Line(*pen.flat([ORIGIN, tip]), role, 1.2, dash=(2, 3))
         yield Dots(*pen.flat(tip), role, 5, index=scene.training[[row]])
-        yield pen.label(tip, f"y{subscript(int(scene.training[row]) + 1)}", role)
+        if math.hypot(*tip) > 0.7:
+            yield pen.label(tip, f"y{subscript(int(scene.training[row]) + 1)}", role)
 
 
 def show(scene: Scene, algebra: core.Diagnosis) -> Sheet:
@@ -137,12 +137,15 @@ def show(scene: Scene, algebra: core.Diagnosis) -> Sheet:
             Label(*pen.spot(foot), "Aw", "mle", offset=(0, -15), bold=True),
         ]
     marks.append(Label(*pen.spot(y), "y" if y[2] else "y = Aw", "data", offset=(0, 15), bold=True))
-    count, rank = len(algebra.y), algebra.rank
-    cut = f"A true slice of {count:,} dimensions" if count > 3 else "One axis for each point"
-    kind = {0: "the origin", 1: "the line", 2: "the disc’s plane"}.get(rank)
-    where = f"the column space is {kind}" if kind else "the disc is in the column space"
+    count = len(algebra.y)
+    cut = f"a slice of {count:,} dimensions" if count > 3 else "one axis for each point"
     picture = space.turnable(scene.state, marks, "y and its projection Aw", reach=1.42)
-    return Sheet(_caption(whole), [Panel(f"{cut}; {where}. Drag to turn.", picture)])
+    return Sheet(_caption(whole), [Panel(f"Drag to turn: {cut}", picture)])
+
+
+def key(rank: int) -> str:
+    whole = {0: "is the origin", 1: "is the pale line", 2: "is the disc’s plane"}
+    return f"The column space {whole.get(rank, 'holds the disc')}; grey arrows are along columns."
 
 
 def _caption(y: Array) -> str:

@@ -66,9 +66,7 @@ def show(scene: Scene) -> Sheet:
         marks += _names(names, at[-6], ruler.place(paths[:, -6]), ruler.axis)
     kind = "standardised " * fit.standardize
     title = f"{MAP}’s {kind}weights{ruler.remark}; diamonds are the {MLE}’s"
-    if (row := sweeping.marked_row(scene)) is not None and len(fit.y) > 1:
-        others = np.delete(np.arange(len(fit.y)), row)
-        without = core.refit(fit, others, warm_start=fit if scene.focus.dragging else None)
+    if without := _without_marked_point(scene):
         heights = ruler.place(without.prior_weights[fit.penalized])
         marks.append(Dots(np.full(len(now), strength.now), heights, "hand", 13, hollow=True))
         title = f"{MAP}’s {kind}weights, and {term('hand', 'without this point')}{ruler.remark}"
@@ -76,6 +74,14 @@ def show(scene: Scene) -> Sheet:
     picture = Picture(across, ruler.axis, marks, description, surface=strength.pull)
     caption = sweeping.CATCHING_UP if sweep.stale else _caption(strength, now)
     return Sheet(caption, [Panel(title, picture)], progress=sweeping.progress(sweep, STOPS))
+
+
+def _without_marked_point(scene: Scene) -> core.Fit | None:
+    if (row := sweeping.marked_row(scene)) is None:
+        return None
+    held = np.ones(len(scene.state.x))
+    held[np.delete(scene.training, row)] = 0
+    return scene.fit("without the marked point", held_out=held)
 
 
 def _middle(paths: Array, now: Array) -> Array:
