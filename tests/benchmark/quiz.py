@@ -66,6 +66,6 @@ def section(browser, site):
     return f"""## The quiz
 
 From the press to the painted question, over all {len(names)} families with {SEEDS} seeds each.
-question is made while the student reads the one before; a round's first is made on the spot.
+The next question is made while the student reads the one before; a round’s first, on the spot.
 
 {table(["", "Median", "Worst", "Worst family"], rows)}"""

@@ -231,5 +231,11 @@ def test_from_the_lab_to_a_round_a_class_key_and_back(visit, host):
     expect(page.locator(".answer:visible")).to_have_count(0)
     page.evaluate("link => location.hash = link", TWO.link())
     answer(lab, 0)
+    lab.press("Next question")
+    # The second half of a double click lands on the next question.
+    page.locator("button.option").first.dispatch_event("click", {"detail": 2})
+    lab.press("Hint")
+    expect(page.locator(".clue")).to_be_visible()
+    lab.press("Question 1")
     page.goto(page.get_by_role("link", name="Open in the lab").evaluate("link => link.href"))
     assert lab.ready().state["y"] == TWO.question(0).figure.y.tolist()

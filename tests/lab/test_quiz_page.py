@@ -1,13 +1,17 @@
+import doctest
 import re
 from html import unescape
+from pathlib import Path
 
 import numpy as np
 import pytest
 
 from app.lab import link
-from app.lab.quiz import marking, rounds, topics
+from app.lab.axes import Axis
+from app.lab.picture import Picture
+from app.lab.quiz import forms, marking, rounds, topics, working
 from app.lab.quiz.bank import VERSION, bank
-from app.lab.quiz.question import Misconception, Numeric, Question, Slip
+from app.lab.quiz.question import Misconception, Numeric, Question, Sketch, Slip
 from app.lab.quiz.rounds import Round
 from tests.support.desk import Page, plain_text
 from tests.support.quiz import KINDS, Tab, round_of
@@ -146,6 +150,24 @@ def test_a_number_rounded_as_asked_or_more_finely_is_right_even_beside_a_slip(va
     assert marking.mark(question, repr(-value)).misconceptions[0].name == "The wrong sign"
 
 
+@pytest.mark.parametrize("value", [123456.789, -0.0004, 1 / 3, 0.0])
+def test_the_answer_as_it_is_shown_would_be_marked_right(value):
+    for precision in ({"within": 0.01}, {"within": 0.5}, {"digits": 2}):
+        question = Question("", Numeric(value, **precision), "")
+        assert marking.mark(question, forms.key_text(question)).right
+
+
+@pytest.mark.parametrize("count", [2, 5])
+def test_one_stroke_across_the_plot_sketches_the_curve(count):
+    x, unit = np.linspace(0.1, 0.9, count), Axis(0, 1)
+    sketch = Sketch(x, 0.8 - 0.6 * x, within=0.01)
+    question = Question("", sketch, "", figure=Picture(unit, unit, []))
+    work = working.press(question, working.Work(), 0.95, 0.23)
+    for u in np.linspace(0.9, 0.05, 9):
+        work = working.drag(question, work, u, 0.8 - 0.6 * u)
+    assert marking.mark(question, work.response).right
+
+
 def test_a_challenge_keeps_its_rules():
     tab = Tab(round_of("Points").link(), {})
     question = tab.sitting.question
@@ -201,3 +223,10 @@ def test_each_concept_belongs_to_one_topic():
 def test_the_key_prints_every_kind():
     printed = Tab(round_of(*KINDS).link("key")).html("report")
     assert plain_text(printed).count("Answer: ") == len(KINDS)
+
+
+def test_the_example_in_the_manual_runs_as_printed():
+    manual = Path(__file__).parents[2] / "docs/quiz.md"
+    outcome = doctest.testfile(str(manual), module_relative=False, encoding="utf-8")
+    assert outcome.attempted
+    assert not outcome.failed

@@ -82,7 +82,7 @@ def _feedback(state: State, question: Question) -> str:
     elif state.stage == "wrong":
         told += f" The answer: {forms.key_text(question)}."
         if not _trouble(question, state.answer):
-            told += forms.misconceptions(marking.mark(question, state.answer))
+            told += forms.misconceptions(marking.mark(question, state.answer).misconceptions)
     return f"{told} {question.solution}"
 
 

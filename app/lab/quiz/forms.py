@@ -1,13 +1,22 @@
 """A question as HTML: what it is answered with, its hints, and what is said afterwards."""
 
+import math
+from collections.abc import Iterable
 from html import escape
 from typing import Any
 
 from app.lab.buttons import button, sends
 from app.lab.notation import number
 from app.lab.quiz import marking
-from app.lab.quiz.marking import Marking
-from app.lab.quiz.question import AllThatApply, Challenge, Numeric, Pick, Question, Sketch
+from app.lab.quiz.question import (
+    AllThatApply,
+    Challenge,
+    Misconception,
+    Numeric,
+    Pick,
+    Question,
+    Sketch,
+)
 from app.lab.typed_number import LONGEST
 
 LETTERS = "ABCDEFGHIJKL"
@@ -69,7 +78,7 @@ def inputs(question: Question, name: str, typed: str = "", **details: Any) -> st
 def unread(cause: str) -> str:
     if not cause:
         return ""
-    return f'<p class="unread" role="alert">Not marked: {escape(cause)}. Try again.</p>'
+    return f'<p class="unread" role="alert">Not marked: {escape(cause)}.</p>'
 
 
 def hints(question: Question, shown: int) -> str:
@@ -89,7 +98,9 @@ def key_text(question: Question) -> str:
         if answer.whole or answer.within is None:
             value = number(answer.value, 15 if answer.whole else answer.digits, trim=answer.whole)
         else:
-            value = number(round(answer.value, 12), max(answer.digits, 4), trim=True)
+            # One decimal finer than is asked for, however large the value.
+            decimals = 1 - math.floor(math.log10(answer.within or 1e-9))
+            value = number(round(answer.value, decimals), 15, trim=True)
         return f"{answer.label} {value}".strip()
     if isinstance(answer, Sketch | Challenge):
         return ""
@@ -102,8 +113,9 @@ def verdict(right: bool) -> str:
     return f'<strong class="verdict {look}">{text}</strong>'
 
 
-def misconceptions(marked: Marking) -> str:
+def misconceptions(found: Iterable[Misconception]) -> str:
+    # Many names state the false belief, and must not be read as the truth.
     return "".join(
-        f'<div class="misconception"><b>{escape(name.rstrip("."))}.</b> {feedback}</div>'
-        for name, feedback in marked.misconceptions
+        f'<div class="misconception"><small>Mix-up: “{escape(name)}”</small> {feedback}</div>'
+        for name, feedback in found
     )

@@ -155,6 +155,7 @@ def halve_gamma(scene: Scene) -> Question:
         Predict(_options(key, wrong), replace(scene.state, gamma=gamma * factor)),
         story,
         ["γ is the width of the prior.", "Find γ in the objective. Which fit has that term?"],
+        masks=frozenset(() if of_map else {"scores"}),
         marks=now.ghost(scene, changed, f"γ {done}"),
     )
 

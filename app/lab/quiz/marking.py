@@ -9,7 +9,8 @@
 """
 
 import json
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -22,6 +23,7 @@ from app.lab.quiz.question import (
     Numeric,
     Question,
     Sketch,
+    Standing,
 )
 from app.lab.state import Changes, State
 from app.lab.typed_number import read_number
@@ -48,7 +50,7 @@ def mark(question: Question, response: str) -> Marking:
             return Marking(True)
         return Marking(False, [why for slip, why in answer.slips if answer.near(drawn, slip)][:1])
     if isinstance(answer, Challenge):
-        standing = answer.check(attempted(question, response))
+        standing = standing_of(answer.check, attempted(question, response))
         why = None if standing.met else standing.misconception
         return Marking(bool(standing.met), [why] if why else [])
     chosen = places(response, len(answer.options))
@@ -93,9 +95,14 @@ def heights(sketch: Sketch, response: str) -> Array:
 
 def attempted(question: Question, response: str) -> State:
     """The state that a response to a challenge leads to, if it keeps the rules."""
-    start, challenge, changes = question.figure, question.answer, json.loads(response)
-    assert isinstance(start, State)
-    assert isinstance(challenge, Challenge)
+    assert isinstance(question.figure, State)
+    assert isinstance(question.answer, Challenge)
+    return _attempted(question.figure, question.answer, response)
+
+
+@lru_cache(8)
+def _attempted(start: State, challenge: Challenge, response: str) -> State:
+    changes = json.loads(response)
     if not isinstance(changes, dict):
         raise ValueError("that is not a change of settings")
     state, dials = start.changed(changes), dict(challenge.dials)
@@ -105,6 +112,12 @@ def attempted(question: Question, response: str) -> State:
     if len(state.x) != len(start.x) or len(moved(start, state)) > challenge.movable:
         raise ValueError("too many points were moved")
     return state
+
+
+@lru_cache(8)
+def standing_of(check: Callable[[State], Standing], state: State) -> Standing:
+    """Remembered, since the words and the plot both need it, and it may fit several times."""
+    return check(state)
 
 
 def moved(start: State, state: State) -> list[int]:

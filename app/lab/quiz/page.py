@@ -7,7 +7,7 @@ from app.lab import session
 from app.lab.desk import Desk
 from app.lab.events import Event
 from app.lab.present import Presentation
-from app.lab.quiz import posing, screens
+from app.lab.quiz import posing, screens, working
 from app.lab.quiz.sitting import HANDLERS, Sitting, draft_of
 from app.lab.scene import Scene
 
@@ -19,6 +19,7 @@ def present(sitting: Sitting) -> Presentation:
     if round and not question:
         report = screens.key(round) if sitting.key else screens.summary(sitting, round)
     answered = bool(question and sitting.record(sitting.at))
+    keyed = question and not answered and working.takes_keys(question)
     parts: dict[str, Any] = {
         "warning": {"html": screens.warning(sitting)},
         "home": {"hidden": round is not None},
@@ -26,6 +27,10 @@ def present(sitting: Sitting) -> Presentation:
         "asking": {"hidden": question is None},
         "question": {"html": html},
         "stage": {"hidden": picture is None},
+        # Only a plot that takes keys is a stop for the Tab key.
+        "area": {"tabIndex": 0, "role": "application"}
+        if keyed
+        else {"tabIndex": -1, "role": "img"},
         "legend": {"html": legend},
         "report": {"html": report},
         "banner": {"hidden": not sitting.message},
@@ -33,7 +38,7 @@ def present(sitting: Sitting) -> Presentation:
         "link": {"fragment": sitting.fragment},
         "screen": {"showing": [sitting.fragment, answered]},
         "glide": {"waiting": answered and sitting.glide == 0},
-        "save": {"records": known.to_save(), "draft": draft_of(sitting)},
+        "save": {"records": known.to_save, "draft": draft_of(sitting)},
         "download": {"file": sitting.export},
         "work": {"unfinished": question is not None and not sitting.prepared},
     }

@@ -1,7 +1,8 @@
 """A question's plot: as it is asked, and once it is answered."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from functools import lru_cache
 
 import numpy as np
 
@@ -28,13 +29,20 @@ def _no_change(state: State, pointer: Pointer) -> Changes:
 
 
 def _picture(figure: Figure, masks: Masks = NO_MASKS) -> Picture:
-    picture = figure if isinstance(figure, Picture) else data_plot(Scene(figure), masks)
-    if isinstance(figure, State) and "fits" in masks:
+    if isinstance(figure, State):
+        return _drawn(figure, masks, None)
+    return replace(figure, handles=(), surface=None)
+
+
+@lru_cache(16)
+def _drawn(state: State, masks: Masks, draw: Callable[[State], Picture] | None) -> Picture:
+    """Remembered, so that a glide or a hint fits nothing again."""
+    picture = draw(state) if draw else data_plot(Scene(state), masks)
+    if "fits" in masks:
         bare = [mark for mark in picture.marks if mark.role not in ("mle", "map")]
-        picture = replace(
-            picture, marks=bare, description=f"Plot of {counted(len(figure.x), 'point')}"
-        )
-    return replace(picture, handles=(), surface=None)
+        described = f"Plot of {counted(len(state.x), 'point')}"
+        picture = replace(picture, marks=bare, description=described)
+    return _picture(picture)
 
 
 def _with(picture: Picture, *marks: Mark) -> Picture:
@@ -81,7 +89,7 @@ def answered(question: Question, response: str, glide: float = 1) -> Picture | N
         return None
     if isinstance(answer, Challenge):
         state = working.state_of(question, response or marking.key(question))
-        later = answer.afterwards(state).marks if answer.afterwards else ()
+        later = marking.standing_of(answer.afterwards, state).marks if answer.afterwards else ()
         return _with(_challenge(question, state), *later, *question.marks)
     picture = _with(_picture(figure), *question.marks)
     if isinstance(answer, Pick):
@@ -98,12 +106,12 @@ def answered(question: Question, response: str, glide: float = 1) -> Picture | N
 def _challenge(question: Question, state: State) -> Picture:
     challenge, start = question.answer, working.state_of(question, "")
     assert isinstance(challenge, Challenge)
-    picture = _picture(challenge.draw(state) if challenge.draw else state, question.masks)
+    picture = _drawn(state, question.masks, challenge.draw)
     if at := marking.moved(start, state):
         trails = segments(start.x[at], start.y[at], state.x[at], state.y[at])
         homes = Dots(start.x[at], start.y[at], "muted", hollow=True)
         picture = _with(picture, Line(*trails, "muted", 1, 0.7, (2, 3)), homes)
-    return _with(picture, *challenge.check(state).marks)
+    return _with(picture, *marking.standing_of(challenge.check, state).marks)
 
 
 def _sketch(sketch: Sketch, drawn: Array) -> list[Mark]:
@@ -124,26 +132,36 @@ def _targets(picture: Picture, pick: Pick, glows: dict[int, str]) -> Iterator[Ma
     places = [np.array([picture.x.fraction(x), picture.y.fraction(y)]) for x, y in paths]
     for at, (target, (x, y)) in enumerate(zip(pick.options, paths, strict=True)):
         role, dash = _LOOKS[at % len(_LOOKS)]
+        others = [place for other, place in enumerate(places) if other != at]
         if len(x) == 1:
             if at in glows:
-                yield Dots(x, y, glows[at], 32, 0.35)
-            yield Dots(x, y, "data", 20, hollow=True)
-            side = -1 if places[at][1, 0] > 0.88 else 1
-            yield Label(x[0], y[0], LETTERS[at], "data", offset=(0, 21 * side), bold=True)
+                yield Dots(x, y, glows[at], 28, 0.35)
+            yield Dots(x, y, "data", 17, hollow=True)
+            yield Label(
+                x[0], y[0], LETTERS[at], "data", offset=_aside(places[at], others), bold=True
+            )
             continue
         if at in glows:
             yield Line(target.x, target.y, glows[at], 14, 0.25, ())
         yield Line(target.x, target.y, role, dash=dash)
-        clear = _clearest(places[at], [p for other, p in enumerate(places) if other != at])
+        clear = _clearest(places[at], others)
         # The letter sits on its curve, so it cannot be taken for a neighbour's.
         yield Dots([x[clear]], [y[clear]], "paper", 22)
         yield Dots([x[clear]], [y[clear]], role, 22, hollow=True)
         yield Label(x[clear], y[clear], LETTERS[at], role, bold=True)
 
 
+def _aside(own: Array, others: Sequence[Array]) -> tuple[float, float]:
+    """Pixels from a point to its letter, on the side where there is most room."""
+    turns = np.pi / 2 + np.arange(8) * np.pi / 4
+    sides = np.array([np.cos(turns), np.sin(turns)])
+    across, up = 20 * sides[:, _clearest(own + 0.05 * sides, others)]
+    return across, up
+
+
 def _clearest(own: Array, others: Sequence[Array]) -> int:
     """Which place on a path is in view and furthest from the other paths."""
-    rest = np.clip(np.nan_to_num(np.hstack(others)[:, ::2], nan=9), -9, 9)
+    rest = np.clip(np.nan_to_num(np.hstack([path[:, ::2] for path in others]), nan=9), -9, 9)
     mine = np.clip(np.nan_to_num(own, nan=9), -9, 9)
     room = np.sqrt(((mine[:, :, None] - rest[:, None]) ** 2).sum(axis=0).min(axis=1))
     return int(np.argmax(room - 9 * np.maximum(np.abs(mine - 0.5).max(axis=0) - 0.45, 0)))

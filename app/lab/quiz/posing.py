@@ -47,7 +47,7 @@ def posed(sitting: Sitting, question: Question) -> tuple[str, Picture | None, st
         return html + _asking(sitting, question), picture, _how(question)
     try:
         response, marked = record.response, marking.mark(question, record.response)
-    except ValueError:
+    except (ValueError, RecursionError):
         response, marked = "", Marking(False)
     shown = "" if sitting.solved else response
     html += _given(question, response, shown) + _told(question, record, response, marked)
@@ -81,7 +81,7 @@ def _asking(sitting: Sitting, question: Question) -> str:
 def _challenge(question: Question, response: str) -> str:
     assert isinstance(question.answer, Challenge)
     state = working.state_of(question, response)
-    standing = question.answer.check(state)
+    standing = marking.standing_of(question.answer.check, state)
     look, title = ("met", "✓ Goal met") if standing.met else ("", "Not there yet")
     return "".join(_dial(dial, state) for dial in question.answer.dials) + (
         f'<div class="standing {look}"><b role="status">{title}</b><div>{standing.html}</div></div>'
@@ -151,7 +151,8 @@ def _given(question: Question, response: str, shown: str) -> str:
     if isinstance(answer, Challenge):
         state = working.state_of(question, shown or marking.key(question))
         dials = [f"{CONTROLS[n].label}: {_value(n, getattr(state, n))}" for n, _ in answer.dials]
-        lines = [*dials, *(at(state).html for at in (answer.check, answer.afterwards) if at)]
+        checks = [check for check in (answer.check, answer.afterwards) if check]
+        lines = [*dials, *(marking.standing_of(check, state).html for check in checks)]
         return f'<div class="standing">{"".join(f"<div>{line}</div>" for line in lines)}</div>'
     if isinstance(answer, Sketch):
         if not response:
@@ -164,22 +165,26 @@ def _given(question: Question, response: str, shown: str) -> str:
         return f'<div class="standing">{yours}The answer: <b>{forms.key_text(question)}</b></div>'
     right = marking.places(marking.key(question), len(texts))
     chosen = marking.places(response, len(texts)) if response else []
-    rows = []
+    rows, several = [], isinstance(answer, AllThatApply)
     for at, text in enumerate(texts):
         look, note = {
             (True, True): ("right", "✓ yours"),
-            (True, False): ("right", "✓ left out" if len(right) > 1 and chosen else "✓ right"),
+            (True, False): ("right", "✓ right, and missed" if several and chosen else "✓ right"),
             (False, True): ("wrong", "✗ yours"),
         }.get((at in right, at in chosen), ("", ""))
         rows.append(f'<div class="option {look}"><span>{text}</span><small>{note}</small></div>')
+        if isinstance(answer, AllThatApply) and chosen and (at in right) != (at in chosen):
+            rows.append(forms.misconceptions([answer.options[at].misconception]))
     return f'<div class="options marked">{"".join(rows)}</div>'
 
 
 def _told(question: Question, record: Record, response: str, marked: Marking) -> str:
     verdict = forms.verdict(record.right) if response else "<strong>Here is how it goes.</strong>"
+    # Where there are several statements, each has its feedback beside it.
+    found = () if isinstance(question.answer, AllThatApply) else marked.misconceptions
     return (
         f'<div class="explanation" id="feedback" tabindex="-1">{verdict}'
-        f'{forms.misconceptions(marked)}<div class="solution">{question.solution}</div></div>'
+        f'{forms.misconceptions(found)}<div class="solution">{question.solution}</div></div>'
     )
 
 

@@ -80,6 +80,7 @@ class Progress:
         new = {key: record for key, record in records.items() if key not in self.records}
         return replace(self, records={**self.records, **new}, unsaved=self.unsaved | set(new))
 
+    @cached_property
     def to_save(self) -> dict[str, str]:
         keys = sorted(self.unsaved - self.unreadable)
         return {key: json.dumps(self.records[key].fields(), separators=(",", ":")) for key in keys}

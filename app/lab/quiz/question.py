@@ -155,7 +155,7 @@ class Standing(NamedTuple):
     misconception: Misconception | None = None
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Challenge:
     """Change the question's figure, a State, until `check` is met; then hand it in.
 

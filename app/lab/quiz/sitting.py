@@ -8,7 +8,7 @@ from random import Random
 from typing import Any
 
 from app.lab.notation import counted
-from app.lab.quiz import marking, progress, rounds, working
+from app.lab.quiz import marking, plots, progress, rounds, working
 from app.lab.quiz.bank import bank
 from app.lab.quiz.progress import Progress, Record
 from app.lab.quiz.question import Predict, Question
@@ -37,7 +37,7 @@ class Sitting:
     glide: float = 1
     # Whether a challenge shows its solution in place of the student's try.
     solved: bool = False
-    # Whether the next question has been made, ahead of need.
+    # Whether the next question has been made and fitted, ahead of need.
     prepared: bool = False
     # How many exports were asked for, and the text of the last.
     export: tuple[int, str] = (0, "")
@@ -184,7 +184,7 @@ def _working(step: Callable[..., Work]) -> Callable[..., Sitting]:
 
 def _prepare(sitting: Sitting) -> Sitting:
     if sitting.round and sitting.at + 1 < len(sitting.round.families):
-        sitting.round.question(sitting.at + 1)
+        plots.asking(sitting.round.question(sitting.at + 1), Work())
     return replace(sitting, prepared=True)
 
 

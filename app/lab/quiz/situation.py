@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -141,7 +142,12 @@ def ghost(scene: Scene, fit: core.Fit, text: str) -> list[Mark]:
     if not scene.one_input:
         return []
     would, now, grid = curve(scene, fit), scene.curves["map"], scene.grid
-    labels = curve_labels(scene, {text: ("hand", would), "": ("map", now)})
+    # Its name keeps clear of the two that the plot has already.
+    free = would.copy()
+    for name in curve_labels(scene, {r.upper(): (r, c) for r, c in scene.curves.items()}):
+        beside = np.abs(grid - name.x) < 0.16 * scene.x_axis.span
+        free[beside & (np.abs(would - name.y) < 0.15 * scene.y_axis.span)] = np.nan
+    labels = islice(curve_labels(scene, {text: ("hand", free), "": ("map", now)}), 1)
     return [
         Area(np.append(grid, grid[::-1]), np.append(would, now[::-1]), "hand"),
         Line(grid, would, "hand"),

@@ -92,7 +92,7 @@ def _make(name: str, pairs: Sequence[Pair], draws: Random) -> Question:
                 prompt=_setting(name, state) + question.prompt,
                 figure=state,
                 masks=frozenset({"fits"} if isinstance(question.answer, Pick) else ()),
-                marks=() if isinstance(question.answer, Predict) else question.marks,
+                marks=() if isinstance(question.answer, Predict | Pick) else question.marks,
             )
     raise RuntimeError(f"no stage suits {name}")
 
@@ -100,10 +100,10 @@ def _make(name: str, pairs: Sequence[Pair], draws: Random) -> Question:
 _STAGED: Mapping[str, tuple[str, str, Sequence[Pair]]] = {
     "which-curve": ("Shrinkage", "ridge", [RIDGE, LASSO]),
     "halve-gamma": ("Shrinkage", "ridge", [RIDGE, RIDGE, LASSO]),
-    "higher-likelihood": ("What MLE maximises", "one-weight", [RIDGE, LASSO]),
-    "find-lambda": ("From σ and γ to λ", "ridge", [RIDGE, RIDGE, LASSO, ROBUST_LASSO]),
-    "double-sigma": ("From σ and γ to λ", "ridge", [RIDGE, RIDGE, LASSO, HEAVY]),
-    "higher-posterior": ("What MAP maximises", "coin", [RIDGE, LASSO]),
+    "higher-likelihood": ("What MLE and MAP maximise", "coin", [RIDGE, LASSO]),
+    "find-lambda": ("Ridge is a MAP", "ridge", [RIDGE, RIDGE, LASSO, ROBUST_LASSO]),
+    "double-sigma": ("What moves the MAP", "ridge", [RIDGE, RIDGE, LASSO, HEAVY]),
+    "higher-posterior": ("What MLE and MAP maximise", "coin", [RIDGE, LASSO]),
     "exact-zeros": ("Exact zeros", "lasso", [RIDGE]),
     "repeat-data": ("Data against the prior", "posterior", [RIDGE, LASSO]),
 }

@@ -138,6 +138,10 @@ def dial(question: Question, work: Work, name: str, value: int | str) -> Work:
     return _changed(question, work, {name: dict(question.answer.dials)[name][int(value)]})
 
 
+def takes_keys(question: Question) -> bool:
+    return select(question, Work(), 1).selected is not None
+
+
 def select(question: Question, work: Work, step: int) -> Work:
     """The next or previous handle or point from left to right; a step of 0 selects none."""
     answer, order = question.answer, []

@@ -61,6 +61,14 @@ watchers.screen = ({ showing: [place, answered] }) =>
     if (answered) target?.scrollIntoView({ block: "nearest" });
   });
 
+// The second half of a double click must not answer the question that the first half brought.
+let clickedOn;
+addEventListener("click", (event) => {
+  const showing = bridge.values.screen?.showing;
+  if (event.detail < 2) clickedOn = showing;
+  else if (showing !== clickedOn && event.target.closest(".question button")) event.stopPropagation();
+}, { capture: true });
+
 watchers.download = ({ file: [, text] }) => {
   if (!text) return;
   const href = URL.createObjectURL(new Blob([text], { type: "application/json" }));
