@@ -16,6 +16,8 @@ type Coordinates = NDArray[np.float32]
 
 # A canvas cannot draw to 1e300. This many frames away, stopping short moves nothing by a pixel.
 FAR = 100.0
+# Dots this small come in crowds, where pale edges would hide their neighbours and double the cost.
+SMALL_DOT = 6
 
 
 def layers(picture: Picture) -> Columns:
@@ -114,9 +116,15 @@ def _dots(picture: Picture, groups: Sequence[Dots]) -> Columns:
         "alpha": column([group.alpha for group in groups]),
         "index": column([-1 if group.index is None else group.index for group in groups]),
         "fill": repeated(["none" if group.hollow else group.role for group in groups]),
-        "edge": repeated([group.role if group.hollow else "paper" for group in groups]),
+        "edge": repeated([_edge(group) for group in groups]),
         "shape": repeated([group.shape for group in groups]),
     }
+
+
+def _edge(dots: Dots) -> str:
+    if dots.hollow:
+        return dots.role
+    return "none" if isinstance(dots.size, int | float) and dots.size <= SMALL_DOT else "paper"
 
 
 def _labels(picture: Picture, labels: Sequence[Label]) -> Columns:

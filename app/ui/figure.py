@@ -98,6 +98,8 @@ def figure() -> Plot:
         axis = LinearAxis(
             name=name,
             ticker=ticker,
+            # A canvas of their own, which is left alone while only the marks move.
+            level="overlay",
             axis_line_color=None,
             major_tick_line_color=None,
             major_tick_out=2,

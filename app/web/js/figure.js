@@ -1,5 +1,6 @@
 // Paints the layers of app/lab/layers.py with Bokeh, in the colours of the current theme.
 import { embed } from "./bokeh.js";
+import { makeBrisk } from "./brisk.js";
 
 const COLOUR_COLUMNS = ["role", "fill", "edge"];
 const SOURCES = ["areas", "squares", "lines", "dots", "labels"];
@@ -23,6 +24,7 @@ export class Figure {
   #building = null;
   #plot = null;
   #bottom = 0;
+  #remeasure = () => {};
   /** The drawing area's height over its width. */
   #aspect = 1;
 
@@ -61,6 +63,7 @@ export class Figure {
       [this.#doc, this.#plot, this.#bottom] = [doc, plot, plot.min_border_bottom];
       this.repaint();
     });
+    this.#remeasure = makeBrisk(view);
     // Long tick labels push the drawing area aside; the pointer layer must follow it.
     const align = () => {
       const { left, top, width, height } = view.frame.bbox;
@@ -75,7 +78,10 @@ export class Figure {
     await view.ready;
     align();
     this.area.querySelector("svg")?.remove();
-    document.fonts.ready.then(() => view.invalidate_layout());
+    document.fonts.ready.then(() => {
+      this.#remeasure();
+      view.invalidate_layout();
+    });
   }
 
   #paint(name) {
@@ -91,6 +97,7 @@ export class Figure {
       axis.ticker.ticks = layer.at;
       const major_label_overrides = new Map(layer.at.map((at, i) => [at, layer.text[i]]));
       axis.setv({ axis_label: layer.label, major_label_overrides });
+      this.#remeasure();
       if (name === "x_axis") this.#plot.min_border_bottom = layer.label ? this.#bottom : UNTITLED_BOTTOM;
     }
   }
