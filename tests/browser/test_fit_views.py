@@ -4,12 +4,13 @@ import numpy as np
 import pytest
 
 LINE = {"x": [-0.6, -0.2, 0.1, 0.5], "y": [-0.9, 0.3, -0.2, 0.8], "degree": 1, "prior": "none"}
-# Pixels of one figure's canvases that have any paint on them, as a sum that moves when they do.
+# A checksum of each of a figure's canvases: that of the marks, and that of the axes.
 INK = """figure => {
     const within = document.querySelector(`[data-figure="${figure}"]`);
-    const {primary, overlays} = Bokeh.index.roots.find(view => within.contains(view.el)).canvas_view;
-    return [primary, overlays].map(({ctx, canvas}) => ctx
-        .getImageData(0, 0, canvas.width, canvas.height).data.reduce((sum, v, i) => sum + v * (i % 97), 0));
+    const {canvas_view} = Bokeh.index.roots.find(view => within.contains(view.el));
+    return [canvas_view.primary, canvas_view.overlays].map(({ctx, canvas}) => ctx
+        .getImageData(0, 0, canvas.width, canvas.height).data
+        .reduce((sum, value, at) => sum + value * (at % 97), 0));
 }"""
 
 

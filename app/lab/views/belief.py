@@ -37,6 +37,8 @@ class Belief:
 class _Spread:
     """Distances from the fitted curve, which can follow that curve through a drag."""
 
+    fit: core.Fit
+    at: Array
     # By level: the credible band and the predictive one.
     bands: dict[str, tuple[Array, Array]]
     curves: Array
@@ -45,7 +47,7 @@ class _Spread:
 
 def belief(scene: Scene, fit: core.Fit, at: Array, scale: float) -> Belief | str:
     """`scale` is the σ of a new point. Where there is no belief to show, a clause says why."""
-    percent = scene.state.band_level
+    percent, at_rest = scene.state.band_level, scene.steady("believed fit", None, lambda: fit)
     if fit.prior is None and fit.design.rank < len(fit.weights):
         return "The points do not determine every weight, so there is no posterior without a prior"
     if is_gaussian(fit.noise) and (fit.prior is None or fit.prior.power == 2):
@@ -58,7 +60,7 @@ def belief(scene: Scene, fit: core.Fit, at: Array, scale: float) -> Belief | str
         return spread
     curve = fit.predict(at)
     progress = None if work.done or scene.focus.dragging else len(work.found) / REPORTS[-1]
-    if spread is None:
+    if spread is None or spread.fit is not at_rest or not np.array_equal(spread.at, at):
         edges = np.array([curve, curve])
         return Belief(edges, edges, edges[:0], "not sampled yet", progress)
     credible, predictive = spread.bands[percent]
@@ -84,7 +86,7 @@ def _spreads(fit: core.Fit, at: Array, scale: float) -> Iterator[_Spread | str |
         if len(fit.weights) <= 2 and len(fit.y) <= MOST_GRID_POINTS:
             draws = core.grid_posterior(fit, points=1).draw(5 * DRAWS)
             yield _summary(
-                fit, draws.predict(at) - fit.predict(at), scale, "approximate: on a grid"
+                fit, at, draws.predict(at) - fit.predict(at), scale, "approximate: on a grid"
             )
         else:
             yield from _sampled(fit, at, scale)
@@ -99,7 +101,7 @@ def _sampled(fit: core.Fit, at: Array, scale: float) -> Iterator[_Spread | None]
         if len(steps) in REPORTS:
             kept = np.concatenate(steps[min(sampling.WARM_UP, len(steps) // 2) :][::-1])
             method = f"approximate: {len(kept):,} draws"
-            spread = _summary(fit, kept @ columns.T, scale, method)
+            spread = _summary(fit, at, kept @ columns.T, scale, method)
             if len(steps) < REPORTS[-1]:
                 spread = replace(spread, method="rough: still sampling")
         yield spread
@@ -112,7 +114,7 @@ def _even_noise(shape: core.Noise) -> Array:
     return rng.permutation(np.sort(shape.sample(rng, 25 * DRAWS))[12::25])
 
 
-def _summary(fit: core.Fit, changes: Array, scale: float, method: str) -> _Spread:
+def _summary(fit: core.Fit, at: Array, changes: Array, scale: float, method: str) -> _Spread:
     noise = scale * np.resize(_even_noise(changed(fit.noise, scale=None)), len(changes))
     ranked = np.sort(changes.T, axis=1), np.sort(changes.T + noise, axis=1)
     bands = {}
@@ -120,4 +122,4 @@ def _summary(fit: core.Fit, changes: Array, scale: float, method: str) -> _Sprea
         skipped = int((100 - int(percent)) / 200 * len(changes))
         credible, predictive = (each[:, [skipped, -1 - skipped]].T for each in ranked)
         bands[percent] = credible, predictive
-    return _Spread(bands, changes[:CURVES].copy(), method)
+    return _Spread(fit, at, bands, changes[:CURVES].copy(), method)

@@ -1,6 +1,7 @@
 """The pictures of weight space: contours over two weights, or curves over one."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,10 +16,18 @@ from core.variants import is_gaussian
 DROPS = (0.5, 2.0, 4.5)
 # Further rings of the likelihood, to show its shape between its peak and a distant MAP.
 FAR_DROPS = (12.5, 32.0)
+# A MAP whose log-likelihood is this near the top has no contour to speak of.
+NEAR_THE_TOP = 0.1
 # Nodes times points that one grid may cost: mid-drag, and at rest.
 QUICK_WORK, RESTING_WORK = 160_000, 1_500_000
 _TURN = np.linspace(0, 2 * np.pi, 65)
 CIRCLE = np.array([np.cos(_TURN), np.sin(_TURN)]).round(15)
+
+
+class Terrain(NamedTuple):
+    marks: list[Mark]
+    # Whether the likelihood's contour through the MAP is wide enough to be drawn.
+    touching: bool = False
 
 
 def side_of(cut: Slice, dragging: bool) -> int:
@@ -38,7 +47,7 @@ def _foci(found: Survey, penalized: bool) -> tuple[Array, Array]:
     return np.concatenate([peaks for peaks, _ in groups]), np.concatenate(widths)
 
 
-def relief(cut: Slice, found: Survey, window: Window, side: int) -> list[Mark]:
+def relief(cut: Slice, found: Survey, window: Window, side: int) -> Terrain:
     """Contours, on a grid that leans with the likelihood's ridge so that a thin one stays whole."""
     penalized = bool(cut.penalized.any())
     peaks, widths = _foci(found, penalized)
@@ -72,18 +81,20 @@ def relief(cut: Slice, found: Survey, window: Window, side: int) -> list[Mark]:
     drops = [*DROPS, *_lesser_drops(likelihood, two, found.likelihood_peaks)]
     if not penalized:
         paths = rings(likelihood, [*FAR_DROPS, *drops])
-        return [_stroke(paths[:2], "mle", 1, 0.3), *_hill(paths[2:], "mle")]
-    touching = max(float(likelihood.max()) - cut.at(cut.origin)[0], 0.0)
-    through_map, *paths = rings(likelihood, [touching, *drops])
+        return Terrain([_stroke(paths[:2], "mle", 1, 0.3), *_hill(paths[2:], "mle")])
+    given_up = max(float(likelihood.max()) - cut.at(cut.origin)[0], 0.0)
+    through_map, *paths = rings(likelihood, [given_up, *drops])
     posterior = likelihood + prior
     drops = [*DROPS, *_lesser_drops(posterior, two, found.posterior_peaks)]
-    return [
+    marks = [
         *_prior_rings(cut, window),
         *(Area(path[0], path[1], "mle", 0.05) for path in paths),
         _stroke(paths, "mle", 1, 0.55),
         *_hill(rings(posterior, drops), "map"),
-        Line(through_map[0], through_map[1], "mle", 2.2, dash=()),
     ]
+    if given_up < NEAR_THE_TOP:
+        return Terrain(marks)
+    return Terrain([*marks, _stroke([through_map], "mle", 2.2, 1)], touching=True)
 
 
 def _stroke(paths: list[Array], role: str, width: float, alpha: float) -> Line:

@@ -77,6 +77,22 @@ def survey(fit: core.Fit, which: tuple[int, ...]) -> Survey:
     return Survey(likelihood, posterior, shear, widths, *_shape(cut))
 
 
+def followed(found: Survey, cut: Slice, mle: core.Fit | None) -> Survey:
+    """Mid-drag: the survey with the likelihood's top where it is now, if that is quick to find."""
+    if is_gaussian(cut.fit.noise):
+        return replace(found, likelihood_peaks=_least_squares(cut))
+    if mle and cut.whole:
+        top = mle.prior_weights[list(cut.which)] - cut.origin
+        return replace(found, likelihood_peaks=top[None])
+    return found
+
+
+def _least_squares(cut: Slice) -> Array:
+    columns = cut.plane.columns[:, : len(cut.which)]
+    sizes = np.abs(columns).max(axis=0) + 1e-300
+    return np.array([np.linalg.lstsq(columns / sizes, cut.plane.residuals)[0] / sizes])
+
+
 def _shape(cut: Slice) -> tuple[float, Array]:
     """A ridge of endless length is given a length that shows it as a ridge."""
     shear, widths = cut.plane.shape
@@ -96,9 +112,8 @@ def _peaks(cut: Slice, flat: bool | None = None) -> Array:
     if flat is None and not isinstance(fit.noise, HeavyTailed):
         return own
     columns = cut.features(fit.x)
-    if flat:
-        scales = np.reshape(fit.scale, (-1, 1))
-        return np.array([np.linalg.lstsq(columns / scales, cut.plane.residuals)[0]])
+    if flat or is_gaussian(fit.noise):
+        return _least_squares(cut)
     constant = np.array(cut.which) == (0 if fit.basis.intercept else -1)
     order = np.argsort(~constant, kind="stable")
     inputs = columns[:, ~constant] if not constant.all() else columns
@@ -137,6 +152,17 @@ def lean_of(cut: Slice) -> float:
     return round(mean, -int(np.floor(np.log10(spread / 2))))
 
 
+def _outskirts(cut: Slice, found: Survey) -> Array:
+    """Places out to the posterior's last ring: under other noise, curvature understates that."""
+    steps = np.sinh(np.linspace(-4, 4, 41))
+    one, *rest = (width * steps for width in found.posterior_widths.tolist())
+    two = rest[0] if rest else np.zeros(1)
+    heights = np.add(*cut.heights(one, two, found.posterior_shear))
+    i, j = np.nonzero(heights.max() - heights <= ROOM**2 / 2)
+    changes = np.column_stack([one[i] + found.posterior_shear * two[j], two[j]])
+    return np.asarray(cut.origin + 1.1 * changes[:, : len(cut.which)])
+
+
 def extents(cut: Slice, found: Survey, lean: float, also: Sequence[tuple[Array, float]]) -> Array:
     """The low and high end of each axis: the posterior, then whatever else fits without harm.
 
@@ -150,12 +176,13 @@ def extents(cut: Slice, found: Survey, lean: float, also: Sequence[tuple[Array, 
         middles, reach = (cut.origin + peaks) @ to_screen.T, room * np.hypot.reduce(root, axis=1)
         return np.array([middles.min(axis=0) - reach, middles.max(axis=0) + reach])
 
-    # Heavy tails make a peak wider than its curvature says, most of all with few points.
-    room = ROOM * (1 if is_gaussian(cut.fit.noise) else 1.35 + 2 / len(cut.fit.y))
-    ends = box(found.posterior_peaks, found.posterior_shear, found.posterior_widths, room)
+    ends = box(found.posterior_peaks, found.posterior_shear, found.posterior_widths, ROOM)
+    if not is_gaussian(cut.fit.noise) and cut.plane.is_proper:
+        both = np.concatenate([ends, _outskirts(cut, found) @ to_screen.T])
+        ends = np.array([both.min(axis=0), both.max(axis=0)])
     span = ends[1] - ends[0]
     likelihood = found.likelihood_peaks, found.shear, found.likelihood_widths
-    wanted = [(box(*likelihood, 0.5), 12.0), (box(*likelihood, 0.7 * room), 5.0)]
+    wanted = [(box(*likelihood, 0.5), 12.0), (box(*likelihood, 0.7 * ROOM), 5.0)]
     for places, most in wanted + [(each @ to_screen.T, most) for each, most in also]:
         both = np.concatenate([ends, places])
         wider = np.array([both.min(axis=0), both.max(axis=0)])

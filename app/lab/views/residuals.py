@@ -83,7 +83,7 @@ def _against_x(scene: Scene, fit: core.Fit, along: Array, residuals: Array, reac
         marks.append(Line(*segments(along, 0, along, residuals), role, 1.2, 0.55, dash=()))
     marks += point_dots(along[rows], residuals[rows], scene.training[rows], (across, up))
     title = f"Residuals of the {term(role, role.upper())}"
-    title += ", in its 95% noise band (exact if it is true)" if reach else ""
+    title += ", in its 95% noise band (exact if the fit is true)" if reach else ""
     title += f"; {term('test', '◇ held out')}" if np.size(tests.x) else ""
     description = f"{counted(len(along), 'residual')} against {across.label}"
     return Panel(title, Picture(across, up, [*marks, tests], description))

@@ -57,7 +57,7 @@ class Stage:
         defined = ~np.isnan(edges).any(axis=0)
         yield between(self.x[defined], edges[0, defined], edges[1, defined], role, alpha)
 
-    def name(self, edges: Array, text: str, role: str, outer: bool, near: float) -> Iterator[Label]:
+    def name(self, edges: Array, text: str, role: str, outer: bool) -> Iterator[Label]:
         """The outer band is named on its upper edge, the inner one on its lower edge."""
         edge = edges[int(outer)]
         across = np.linspace(0, 1, SAMPLES)
@@ -65,7 +65,7 @@ class Stage:
             np.abs(across - 0.5) < 0.32
         )
         if seen.any():
-            at = int(np.where(seen, np.abs(across - near), 9).argmin())
+            at = int(np.where(seen, np.abs(across - (0.25 if outer else 0.75)), 9).argmin())
             yield Label(self.x[at], edge[at], text, role, offset=(0, 9 if outer else -9))
 
     def curves(self, curves: Array, role: str) -> Line:
@@ -109,9 +109,7 @@ def show(scene: Scene) -> Sheet:
         caption, progress = _caption(stage, believed), believed.progress
         panels.append(_bayesian(stage, fit, believed))
         under = [*stage.band(believed.credible, scene.leading, 0.16), *curves]
-        under += stage.name(
-            believed.credible, _full_name(stage, believed), scene.leading, False, 0.35
-        )
+        under.append(_legend(stage, believed))
     if scene.mle and np.all(scene.mle.scale):
         panels.append(_frequentist(stage, scene.mle))
     if panels and not scene.one_input:
@@ -121,8 +119,11 @@ def show(scene: Scene) -> Sheet:
     return Sheet(caption, panels, html, Overlay(under if scene.one_input else ()), progress)
 
 
-def _full_name(stage: Stage, believed: Belief) -> str:
-    return f"{stage.percent} credible, {'exact' if believed.method == 'exact' else 'approximate'}"
+def _legend(stage: Stage, believed: Belief) -> Label:
+    """In the data plot's corner, where it shows wherever the band runs."""
+    scene, method = stage.scene, "exact" if believed.method == "exact" else "approximate"
+    text = f"{stage.percent} credible band, {method}"
+    return Label(scene.x_axis.low, scene.y_axis.low, text, scene.leading, "left", (4, 11))
 
 
 def _prior_draws(stage: Stage, x: Array, y: Array) -> core.Draws:
@@ -168,7 +169,7 @@ def _nested(stage: Stage, fit: core.Fit, role: str, bands: dict[str, Array], met
     for at, (name, edges) in enumerate(reversed(bands.items())):
         marks += [
             *stage.band(edges, role, 0.24 if at else 0.12),
-            *stage.name(edges, name, role, not at, 0.75 if at else 0.25),
+            *stage.name(edges, name, role, not at),
         ]
     marks.append(Line(stage.x, fit.predict(stage.inputs), role, 2))
     names = " and ".join(bands)
@@ -214,9 +215,8 @@ def _caption(stage: Stage, believed: Belief) -> str:
     where = number(
         stage.x[middle] if abs(stage.x[middle]) > 1e-9 * scene.x_axis.span else 0, 6, trim=True
     )
-    return (
-        f"{told}: at x = {where} they are {number(credible, 2)} and {number(predictive, 2)} wide."
-    )
+    widths = f"{number(credible, 2)} and {number(predictive, 2)}"
+    return f"{told}: at x\xa0=\xa0{where} they are {widths} wide."
 
 
 def _conditions(stage: Stage, fit: core.Fit, believed: Belief | str) -> Iterator[str]:

@@ -19,7 +19,7 @@ from app.lab.sheet import Panel, Sheet
 from app.lab.state import Changes, State
 from app.lab.views import by_hand, landscape
 from app.lab.views.common import ZERO_SCALE, nothing_fitted, weight_name, weight_title
-from app.lab.views.plane import Slice, Survey, Window, extents, lean_of, survey
+from app.lab.views.plane import Slice, Survey, Window, extents, followed, lean_of, survey
 from core.variants import is_gaussian
 
 LIKELIHOOD, PRIOR = term("mle", "likelihood"), term("prior", "prior")
@@ -39,9 +39,18 @@ def show(scene: Scene) -> Sheet:
     found, window = scene.steady("plane", (fit.basis, which), lambda: _framed(state, cut))
     chosen = state.shown_weights == which or not state.shown_weights
     candidate = state.candidate if chosen and len(state.candidate) == len(which) else None
-    picture = _picture(scene, cut, found, window, candidate)
+    if moved := scene.steady("surveyed fit", None, lambda: fit) is not fit:
+        found = followed(found, cut, scene.mle)
+    terrain = _terrain(fit, which, found, window, landscape.side_of(cut, moved))
+    # The other peaks are not looked for mid-drag.
+    peaks = found.posterior_peaks[: 1 if moved else None]
+    marks = [*terrain.marks, *_marked_points(scene, cut, window)]
+    marks += [*_lesser_peaks(scene, cut, peaks, window), *_estimates(scene, cut, window)]
+    picture = _picture(scene, cut, window, marks, candidate)
     return Sheet(
-        _caption(scene, cut, found) if candidate is None else _verdict(scene, cut, candidate),
+        _caption(state, cut, len(peaks), terrain.touching)
+        if candidate is None
+        else _verdict(scene, cut, candidate),
         [Panel(_title(cut), picture)],
         _chooser(state, cut, candidate) + _footnote(scene, cut),
         by_hand.overlay(scene, cut, candidate),
@@ -88,27 +97,17 @@ def _framed(state: State, cut: Slice) -> tuple[Survey, Window]:
 @lru_cache(maxsize=1)
 def _terrain(
     fit: core.Fit, which: tuple[int, ...], found: Survey, window: Window, side: int
-) -> list[Mark]:
+) -> landscape.Terrain:
     """Remembered, since neither a hover nor a drag of the candidate changes it."""
     cut = Slice(fit, which)
     if len(which) == 1:
-        return list(landscape.profile(cut, found, window))
+        return landscape.Terrain(list(landscape.profile(cut, found, window)))
     return landscape.relief(cut, found, window, side)
 
 
 def _picture(
-    scene: Scene, cut: Slice, found: Survey, window: Window, candidate: Array | None
+    scene: Scene, cut: Slice, window: Window, marks: list[Mark], candidate: Array | None
 ) -> Picture:
-    moving = scene.steady("surveyed fit", None, lambda: cut.fit) is not cut.fit
-    side = landscape.side_of(cut, moving)
-    marks = [
-        *_terrain(cut.fit, cut.which, found, window, side),
-        *_marked_points(scene, cut, window),
-    ]
-    if not moving:
-        marks += _lesser_peaks(scene, cut, found, window)
-    marks += _estimates(scene, cut, window)
-
     def pull(state: State, pointer: Pointer) -> Changes:
         return by_hand.placed(cut, window.place(pointer.x, pointer.y)[: len(cut.which)])
 
@@ -166,10 +165,9 @@ def _estimates(scene: Scene, cut: Slice, window: Window) -> Iterator[Mark]:
         yield _beside(window, x, y, text, role, 16 if role == highest else -16)
 
 
-def _lesser_peaks(scene: Scene, cut: Slice, found: Survey, window: Window) -> Iterator[Mark]:
-    top = sum(cut.at(cut.origin + found.posterior_peaks[0]))
-    for rank, change in enumerate(found.posterior_peaks[1:]):
-        place = cut.origin + change
+def _lesser_peaks(scene: Scene, cut: Slice, peaks: Array, window: Window) -> Iterator[Mark]:
+    for rank, change in enumerate(peaks[1:]):
+        place, top = cut.origin + change, sum(cut.at(cut.origin + peaks[0]))
         x, y, _ = _on_screen(window, place, math.exp(min(sum(cut.at(place)) - top, 0)))
         yield Dots(x, y, scene.leading, 11, shape="diamond")
         if not rank:
@@ -210,15 +208,15 @@ def _title(cut: Slice) -> str:
     return f"{hills}; rings at 61%, 14% and 1% of each peak"
 
 
-def _caption(scene: Scene, cut: Slice, found: Survey) -> str:
-    state, prior = scene.state, cut.fit.prior
+def _caption(state: State, cut: Slice, peaks: int, touching: bool) -> str:
+    prior = cut.fit.prior
     best, hill = (MAP, POSTERIOR) if prior else (MLE, LIKELIHOOD)
     if not cut.plane.is_proper:
         return (
             f"The points do not determine these weights, so the {hill} is a level ridge and the "
             f"{best} is one of many equally good places along it."
         )
-    if len(found.posterior_peaks) > 1 and not scene.focus.dragging:
+    if peaks > 1:
         return (
             f"Heavy tails give the {hill} more than one peak, each a curve that trusts some points "
             "and gives up on others, so an optimiser that only climbs can stop on a lower one."
@@ -244,8 +242,13 @@ def _caption(scene: Scene, cut: Slice, found: Survey) -> str:
         )
     if len(cut.which) == 1:
         return (
-            f"The {MAP} is the top of the {POSTERIOR}, where a step either way would lose as much "
-            f"log-{PRIOR} or log-{LIKELIHOOD} as it gained of the other, or more."
+            f"The {MAP} is the top of the {POSTERIOR}: the best compromise between what the "
+            f"{PRIOR} expects of this weight and what the {LIKELIHOOD} asks for."
+        )
+    if not touching:
+        return (
+            f"Here the {PRIOR} costs the {MAP} little: its {LIKELIHOOD} is within 10% of the best "
+            "that these two weights can reach, though a smaller γ would pull harder."
         )
     return (
         f"The {MAP} is where the bold contours of the {LIKELIHOOD} and the {PRIOR} just touch: "
