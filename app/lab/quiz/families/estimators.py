@@ -78,9 +78,7 @@ def conjugate_prior(draws: Random) -> Question:
         f"shape, so the powers add: Beta(2, 2) becomes Beta({after.alpha}, {after.beta})."
     )
     spread = core.fit_mean([0] * h, sigma, core.Normal(0, 1)).posterior.sd
-    square = (
-        "The log-likelihood is quadratic in it, like the log of a Gaussian, and so is their sum."
-    )
+    square = "The log-likelihood is a parabola, like a Gaussian’s log. So is the sum of the two."
     key, setting, unknown, solution = draws.choice((
         ("beta", f"{h + t} Bernoulli flips give {h} heads.", "the chance θ of heads", powers),
         ("beta", f"Of {h + t} seeds sown, {h} sprout, each independently.",
@@ -227,7 +225,7 @@ def reparametrise(draws: Random) -> Question:
 
 
 FAMILIES = (
-    Family("what-is-maximised", "What MLE and MAP maximise", "coin", True, what_is_maximised),
+    Family("what-is-maximised", "What MAP maximises", "coin", True, what_is_maximised),
     Family("conjugate-prior", "Conjugate priors", "coin", False, conjugate_prior),
     Family("consistent", "Consistency", "posterior", True, consistent),
     Family("reparametrise", "Changing the parameter", "coin", True, reparametrise),

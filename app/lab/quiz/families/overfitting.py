@@ -6,7 +6,6 @@ import numpy as np
 
 import core
 from app.lab.notation import MAP, MLE
-from app.lab.picture import Line
 from app.lab.quiz.families.making import (
     curve,
     fitted,
@@ -54,13 +53,11 @@ def change_degree(draws: Random) -> Question:
                 f"Training error {moves[trains]}; test error {moves[tests]}",
                 *why,
             )
-    grid = np.linspace(-1.05, 1.05, 121)
-    ghost = Line(grid, fits[old].predict(grid), "muted", alpha=0.5)
     before, after = (curve(state, fits[q], "mle", f"degree {q}", 0.5) for q in (old, new))
     return Question(
         f"This polynomial of degree {old} is the {MLE} for the 10 round points. The squares are "
         f"test points. Change the degree to {new}. What happens?",
-        Predict(options(key, offered), plot(state, [ghost, *after], f"The fit of degree {new}.")),
+        Predict(options(key, offered), plot(state, after, f"The fit of degree {new}.")),
         f"Training RMSE goes from {show(train[old])} to {show(train[new])}, and test RMSE from "
         f"{show(test[old])} to {show(test[new])}. {nested} {story}",
         [
@@ -113,7 +110,7 @@ def bias_and_variance(draws: Random) -> Question:
         f"σ = {show(sigma)}. You fit {model}. Now {change}. Over many samples, what happens to the "
         "fit’s squared bias and variance at those x?",
         OneChoice(options(key, offered)),
-        why,
+        f"{offered[key][0]}. {why}",
         [
             "Bias is how far the average fit lies from the truth.",
             "Variance is how much the fit changes from one sample to the next.",

@@ -73,7 +73,7 @@ def predictive_spread(draws: Random) -> Question:
         f"Fit ŷ = wx, with Gaussian noise of σ = {show(sigma)} and a prior w ~ N(0, γ²) with "
         f"γ = {show(gamma)}. Given these points, what is the SD of "
         f"{'a new y' if new else 'the line’s height wx'} at x = {at}?{table({'x': x, 'y': y})}",
-        numeric(value, "SD =", slips),
+        numeric(value, "SD =", slips, within=0.03),
         f"The posterior precision of w is Σx²/σ² + 1/γ² = {show(precision)}. So the line’s height "
         f"has variance {equation(over(f'{at}²', show(precision)), show(of_curve**2))} and SD "
         f"{show(of_curve)}. A new y adds σ² = {show(sigma**2)} to the variance, for an SD of "

@@ -5,7 +5,7 @@ from random import Random
 import numpy as np
 
 from app.lab.notation import MLE
-from app.lab.picture import Label, Line, Mark, Picture, segments
+from app.lab.picture import Label, Line, Picture, segments
 from app.lab.quiz.families.making import (
     ONE_WEIGHT,
     apart,
@@ -82,13 +82,13 @@ def stretch_bar(draws: Random) -> Question:
     after = before.changed({"errors": changed})
     was, now = fitted(before), fitted(after)
 
-    def drawn(state: State, *under: Mark) -> Picture:
+    def drawn(state: State) -> Picture:
         bars = Line(*segments(x, y - state.errors, x, y + state.errors), "data", width=2)
         line = curve(state, fitted(state), "mle", "MLE", 0.5, side < 0)
         mark = Label(x[k], y[k], "P", "data", offset=(16, 0), bold=True)
         return plot(
             state,
-            [*under, bars, *line, mark],
+            [bars, *line, mark],
             f"Six points with error bars. P is {'above' if side > 0 else 'below'} the line.",
         )
 
@@ -105,12 +105,11 @@ def stretch_bar(draws: Random) -> Question:
         "still": ("It stays put", "Error bars ignored", why),
     }
     heights = [show(fit.predict([x[k]])[0]) for fit in (was, now)]
-    ghost = Line([0, 7], was.predict([0, 7]), "muted", alpha=0.5)
     return Question(
         "Each bar is a point’s known σ. Multiply "
         f"{'every point’s σ' if key == 'still' else 'the σ of P alone'} by {show(times)}. What "
         f"happens to the {MLE} line at P’s x?",
-        Predict(options(key, offered), drawn(after, ghost)),
+        Predict(options(key, offered), drawn(after)),
         f"{why} Its height there was {heights[0]} and is now {heights[1]}.",
         ["Each point counts 1/σ².", "Does P now count for more or less, against the others?"],
         drawn(before),

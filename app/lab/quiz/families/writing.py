@@ -97,13 +97,18 @@ def options[K](key: K, offered: Mapping[K, tuple[str, str, str]]) -> list[Option
 
 
 def numeric(
-    value: float, label: str, slips: Sequence[Slip[float]], *, whole: bool = False
+    value: float,
+    label: str,
+    slips: Sequence[Slip[float]],
+    *,
+    whole: bool = False,
+    within: float = WITHIN,
 ) -> Numeric:
     """Keeps the slips that these numbers tell apart from the key, and from one another."""
     value = round(value) if whole else round(float(value), 10) + 0.0
     kept: list[Slip[float]] = []
     for wrong, misconception in slips:
         taken = [value, *(each.value for each in kept)]
-        if all(abs(wrong - other) > 2.01 * WITHIN for other in taken):
+        if all(abs(wrong - other) > 2.01 * within for other in taken):
             kept.append(Slip(round(wrong, 10) + 0.0, misconception))
-    return Numeric(value, kept, within=None if whole else WITHIN, whole=whole, label=label)
+    return Numeric(value, kept, within=None if whole else within, whole=whole, label=label)
