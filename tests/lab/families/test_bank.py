@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
+from app.lab import link
 from app.lab.picture import Dots, Label, Picture
 from app.lab.quiz.families import families
 from app.lab.quiz.question import (
@@ -21,6 +22,7 @@ from app.lab.quiz.question import (
 )
 from app.lab.state import State
 from tests.lab.families.reading import asked, key, on_plot, plain, right
+from tests.support.desk import Page
 
 every_family = pytest.mark.parametrize("family", families())
 # Enough seeds to tell a bias from luck.
@@ -66,6 +68,23 @@ def test_every_text_is_whole_and_well_formed(questions):
             ElementTree.fromstring(f"<p>{text}</p>")
             assert text
             assert not re.search(r"\bnan\b|undefined|np\.|[{}]|\d{9}|-\d|−0(?![.\d])", text), text
+
+
+@every_family
+def test_each_misconception_has_feedback_of_its_own(questions):
+    for question in questions:
+        feedback = [each.feedback for each in misconceptions(question.answer)]
+        assert len(set(feedback)) == len(feedback)
+        assert not any(each in question.solution for each in feedback)
+
+
+@every_family
+def test_the_lab_can_fit_what_a_question_opens_in_it(questions):
+    for state in (each.lab or each.figure for each in questions[:12]):
+        if isinstance(state, State):
+            page = Page(link.write(state))
+            assert np.array_equal(page.state.y, state.y)
+            assert page.result["map" if state.prior != "none" else "mle"]
 
 
 @every_family

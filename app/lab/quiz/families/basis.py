@@ -7,8 +7,17 @@ import numpy as np
 
 import core
 from app.lab.axes import Axis
+from app.lab.model import MOST_TERMS
 from app.lab.picture import Label, Line, Mark, Picture
-from app.lab.quiz.families.making import lab_state, misdrawn, named, sketch, window
+from app.lab.quiz.families.making import (
+    lab_state,
+    misdrawn,
+    named,
+    noisy,
+    sketch,
+    spread_out,
+    window,
+)
 from app.lab.quiz.families.writing import claim, listed, numeric, show, slip
 from app.lab.quiz.question import AllThatApply, Family, Question
 
@@ -42,7 +51,7 @@ def linear_in_weights(draws: Random) -> Question:
                 (
                     form,
                     True,
-                    "Linear means straight",
+                    "Myth: linear means straight",
                     f"It is a weighted sum of features: {features}.",
                 )
                 for form, features in draws.sample(LINEAR, count)
@@ -51,13 +60,15 @@ def linear_in_weights(draws: Random) -> Question:
                 (
                     form,
                     False,
-                    "Any formula is a basis",
+                    "Myth: any formula is a basis",
                     f"w₁ is {place}, not multiplying a feature.",
                 )
                 for form, place in draws.sample(NOT_LINEAR, 5 - count)
             ),
         )
     ]
+    x = 2 + 2 * spread_out(draws, 30)
+    y = noisy(draws, 1 + np.sin(int(known) * x), 0.2)
     return Question(
         "The w’s are unknown. Which of these curves can linear regression fit, given the right "
         "features of x?",
@@ -66,6 +77,7 @@ def linear_in_weights(draws: Random) -> Question:
         f"are added. That is so for {'; '.join(each.html for each in statements if each.true)}. "
         "The rest need an optimiser that iterates.",
         ["The curve need not be straight.", "Can you compute each feature before knowing any w?"],
+        lab=lab_state(x, y, basis="terms", terms=f"sin({known}*x)", view="basis"),
     )
 
 
@@ -79,7 +91,9 @@ def sketch_bumps(draws: Random) -> Question:
     slips = [
         misdrawn(heights - constant, "Constant left out", "w₀ raises or lowers the whole curve."),
         misdrawn(
-            constant + np.abs(weights), "Bumps only rise", "A negative weight turns a bump over."
+            constant + np.abs(weights),
+            "Myth: bumps only rise",
+            "A negative weight turns a bump over.",
         ),
     ]
     x = np.linspace(0, 10, 21)
@@ -119,6 +133,14 @@ def count_terms(draws: Random) -> Question:
             "x₁x₂ and x₂x₁ are one term.",
         ),
     ]
+    x, *others = (noisy(draws, np.zeros(40), 0.5) for _ in range(m))
+    lab = lab_state(
+        x,
+        noisy(draws, x * others[0], 0.1),
+        other_inputs=tuple(others),
+        degree=degree,
+        prior="gaussian",
+    )
     by_degree = " + ".join(str(math.comb(q + m - 1, q)) for q in range(degree + 1))
     return Question(
         f"A polynomial has m = {m} inputs and degree Q = {degree}. Counting the constant and every "
@@ -130,6 +152,7 @@ def count_terms(draws: Random) -> Question:
             "Pad each term with factors of 1 until it has exactly Q factors.",
             "Count the ways to put Q stars and m bars in a row.",
         ],
+        lab=lab if total <= MOST_TERMS else None,
     )
 
 

@@ -90,7 +90,7 @@ def two_coins(draws: Random) -> Question:
         f"The likelihoods are {show(likely[0])} for bent and {show(likely[1])} for fair. Times the "
         f"prior, they are {show(joint[0])} and {show(joint[1])}. So p(bent | D) = "
         f"{equation(over(show(joint[0]), added(joint)), show(posterior))}. The {MLE} says {mle}, "
-        f"{'and' if mle == best else 'but'} the {MAP} says {best}.",
+        + (f"and so does the {MAP}." if mle == best else f"but the {MAP} says {best}."),
         [
             "For each kind of coin, multiply its prior by the chance of these flips.",
             "Divide the bent coin’s product by the sum of both.",
@@ -154,7 +154,11 @@ def gaussian_mean(draws: Random) -> Question:
         slip(blend(1, lam), "n left out", f"The data counts {n} times, once for each reading."),
         slip(blend(n, 1 / lam), *UPSIDE_DOWN),
         slip(blend(n, sigma / gamma), *UNSQUARED),
-        slip(blend(n, lam, 0), "Shrinks to zero", f"A prior pulls to its own mean, here {centre}."),
+        slip(
+            blend(n, lam, 0),
+            "Shrunk towards zero",
+            f"A prior pulls to its own mean, here {centre}.",
+        ),
         slip(blend(1, 1), "Plain average", "Each side is weighted by its precision."),
     ]
     worked = over(f"{n}·{mean} + {show(lam)}·{factor(centre)}", f"{n} + {show(lam)}")

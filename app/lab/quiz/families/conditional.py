@@ -23,7 +23,7 @@ def regression_to_mean(draws: Random) -> Question:
     x, link = mean_x + z * sd_x, r * sd_x * sd_y
     best = core.JointGaussian([mean_x, mean_y], [[sd_x**2, link], [link, sd_y**2]]).conditional(x)
     slips = [
-        slip(mean_y + z * sd_y, "No regression to the mean", "That needs a correlation of 1."),
+        slip(mean_y + z * sd_y, "Regression to the mean missed", "That needs a correlation of 1."),
         slip(mean_y + r * z * sd_x, "Correlation for slope", "The slope is r·SD(y)/SD(x)."),
         slip(
             mean_y + z * sd_y / r, "Regressed x on y", "Multiply by the correlation; don’t divide."
@@ -59,7 +59,10 @@ def point_prediction(draws: Random) -> Question:
     why = {
         "mode": ("Peak for prediction", "That is the mode, where the density is highest."),
         "median": ("Median for mean", "That is the median, with half the area on each side."),
-        "mean": ("The mean suits every loss", "That is the mean, which the long tail drags out."),
+        "mean": (
+            "Myth: the mean suits every loss",
+            "That is the mean, which the long tail drags out.",
+        ),
         "middle": ("Middle of the plot", "Most of the probability lies to one side of that."),
     }
     goal = {

@@ -11,7 +11,7 @@ from app.lab.quiz.families.writing import claim, factor, numeric, show, slip, ta
 from app.lab.quiz.question import AllThatApply, Challenge, Family, Misconception, Question, Standing
 from app.lab.state import State
 
-CONVERSE = "Uncorrelated means independent"
+CONVERSE = "Myth: uncorrelated means independent"
 # As a correlation is printed.
 NEARLY_ZERO = 0.03
 
@@ -47,7 +47,8 @@ def independence(draws: Random) -> Question:
     free = {"zero", "product", "independent", "level"}
     fact, follows, why = draws.choice((
         ("X and Y are independent", free, f"{product} And p(y | x) is the same at every x."),
-        ("cov(X, Y) = 0", {"zero", "product"}, f"{bowl} But independent variables have it too."),
+        ("cov(X, Y) = 0", {"zero", "product"},
+         f"{bowl} Independent variables have cov = 0 too, so it cannot tell them apart."),
         ("X and Y are each Gaussian, and cov(X, Y) = 0", {"zero", "product"},
          "Each being Gaussian is not being jointly Gaussian. Let Y = X where |X| is large and −X "
          "elsewhere: one cut-off makes the covariance 0, yet X fixes Y."),
@@ -64,7 +65,7 @@ def independence(draws: Random) -> Question:
         "product": ("E[XY] = E[X]·E[Y]", "Covariance formula forgotten"),
         "level": ("E[Y | x] is the same at every x", CONVERSE),
         "changes": ("p(y | x) changes with x", "Dependence misread"),
-        "tilted": ("The best straight line for Y is not level", "Dependent means correlated"),
+        "tilted": ("The best straight line for Y is not level", "Myth: dependent means correlated"),
     }
     line = " The best line’s slope is cov(X, Y)/var(X)."
     statements = [
@@ -72,7 +73,7 @@ def independence(draws: Random) -> Question:
             html,
             name in follows,
             "Independence underrated" if name in follows and slip_name == CONVERSE else slip_name,
-            f"This {'follows' if name in follows else 'does not follow'}. {why}"
+            f"That {'follows' if name in follows else 'does not follow'}. {why}"
             + {"tilted": line, "product": " cov(X, Y) = E[XY] − E[X]·E[Y]."}.get(name, ""),
         )
         for name, (html, slip_name) in pool.items()
@@ -107,7 +108,7 @@ def hide_dependence(draws: Random) -> Question:
         result = core.covariance(now.x, now.y)
         r = round(result.correlation or 0.0, 2)
         why = Misconception(
-            "Dependent means correlated",
+            "Myth: dependent means correlated",
             "A bowl can have no correlation at all, once its two arms balance. Move an end point "
             "until the best line is level.",
         )

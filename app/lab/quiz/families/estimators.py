@@ -16,30 +16,32 @@ from app.lab.quiz.question import AllThatApply, Family, OneChoice, Predict, Ques
 
 # The expression, the estimator that it defines, the misconception about it, and the reason.
 POLLED = (
-    ("argmax", "p(θ|D)", "map", "Likelihood and posterior swapped", "This is the posterior."),
-    ("argmax", "p(D|θ)", "mle", "Likelihood and posterior swapped", "This is the likelihood."),
+    ("argmax", "p(θ|D)", "map", "Likelihood and posterior swapped", "That is the posterior."),
+    ("argmax", "p(D|θ)", "mle", "Likelihood and posterior swapped", "That is the likelihood."),
     (
-        "argmax", "p(D|θ)p(θ)", "map", "The evidence matters",
-        "This is the posterior times p(D), which is the same for every θ.",
+        "argmax", "p(D|θ)p(θ)", "map", "Myth: p(D) moves the peak",
+        "That is the posterior times p(D), which is the same for every θ.",
     ),
 )  # fmt: skip
 REWRITTEN = (
-    ("argmax", "log p(D|θ)", "mle", "The log moves the peak", "A log keeps the likelihood’s peak."),
-    ("argmin", "[−log p(D|θ)]", "mle", "Loss is not likelihood", "A negated log-likelihood."),
+    ("argmax", "log p(D|θ)", "mle", "Myth: the log moves the peak",
+     "A log keeps the likelihood’s peak."),
+    ("argmin", "[−log p(D|θ)]", "mle", "Loss not recognised", "That is the likelihood’s loss."),
     (
-        "argmax", "[log p(D|θ) + log p(θ)]", "map", "The log moves the peak",
-        "This is the log of likelihood times prior.",
+        "argmax", "[log p(D|θ) + log p(θ)]", "map", "Myth: the log moves the peak",
+        "That is the log of likelihood times prior.",
     ),
     (
-        "argmin", "[−log p(D|θ) − log p(θ)]", "map", "Penalty is not prior",
-        "This is a loss plus a penalty: minus the log of likelihood times prior.",
+        "argmin", "[−log p(D|θ) − log p(θ)]", "map", "Penalty not recognised",
+        "That is a loss plus a penalty: minus the log of likelihood times prior.",
     ),
-    ("argmax", "p(D, θ)", "map", "The evidence matters", "The joint is likelihood times prior."),
-    ("argmax", "p(θ)", "", "Prior alone", "This never looks at the data."),
-    ("", "E[θ|D]", "", "Posterior mean for mode", "This is the posterior’s mean, not its peak."),
+    ("argmax", "p(D, θ)", "map", "Myth: p(D) moves the peak",
+     "The joint is likelihood times prior."),
+    ("argmax", "p(θ)", "", "Prior alone", "That never looks at the data."),
+    ("", "E[θ|D]", "", "Posterior mean for mode", "That is the posterior’s mean, not its peak."),
     ("argmax", "[−log p(D|θ) − log p(θ)]", "", "Sign lost", "Loss plus penalty is minimised."),
-    ("argmin", "[log p(D|θ) + log p(θ)]", "", "Sign lost", "This finds the least probable θ."),
-    ("argmin", "log p(D|θ)", "", "Sign lost", "This finds the θ that explains the data worst."),
+    ("argmin", "[log p(D|θ) + log p(θ)]", "", "Sign lost", "That finds the least probable θ."),
+    ("argmin", "log p(D|θ)", "", "Sign lost", "That finds the θ that explains the data worst."),
 )  # fmt: skip
 
 
@@ -52,6 +54,8 @@ def what_is_maximised(draws: Random) -> Question:
         if gives:
             reason += f" It gives the {names[gives]}"
             reason += ", and under a flat prior the two agree." if flat else "."
+        if flat and gives == "mle":
+            name = "Flat prior overlooked"
         true = gives == asked or (flat and bool(gives))
         statements.append(claim(f"{operator} {equation(body)}".strip(), true, name, reason))
     prior = "The prior is flat." if flat else "The prior may be anything."
@@ -93,7 +97,7 @@ def conjugate_prior(draws: Random) -> Question:
     ))  # fmt: skip
     offered = {
         "bernoulli": (
-            "Bernoulli", "Prior copies the data’s distribution",
+            "Bernoulli", "Data’s distribution for prior",
             "A Bernoulli allows only 0 and 1. The prior is over a continuous parameter.",
         ),
         "beta": ("Beta", "Beta for everything", f"A Beta ends at 1, and {unknown} need not."),
@@ -140,14 +144,35 @@ def consistent(draws: Random) -> Question:
             else ("mle", f"Zero times any likelihood is zero, so the {MAP} stops at {show(edge)}.")
         )
     offered = {
-        "both": ("Both of them", "Data always wins", why),
+        "both": (
+            "Both of them",
+            "Myth: data always wins",
+            "Only if all of it is used, and only where the prior leaves some mass.",
+        ),
         "mle": (
             "Only the MLE",
-            "The MLE is always consistent" if key == "neither" else "A prior biases for ever",
-            why,
+            *(
+                (
+                    "Myth: the MLE is always consistent",
+                    "It settles only if the flips it uses keep growing.",
+                )
+                if key == "neither"
+                else (
+                    "Myth: a prior biases for ever",
+                    "The log prior is one term; each flip adds another.",
+                )
+            ),
         ),
-        "map": ("Only the MAP", "The MLE needs a prior", f"The {MLE} never does worse here. {why}"),
-        "neither": ("Neither one", "Consistent means exact", f"It is about the limit. {why}"),
+        "map": (
+            "Only the MAP",
+            "Myth: the MLE needs a prior",
+            f"Whenever the {MAP} reaches the truth, the flips took it there, and the {MLE} too.",
+        ),
+        "neither": (
+            "Neither one",
+            "Myth: consistent means exact",
+            "The share of heads may be off at every n, and still close in on θ.",
+        ),
     }
     return Question(
         f"A coin’s true chance of heads is θ = {show(theta)}. Your prior is {prior}. You flip for "
@@ -177,7 +202,7 @@ def reparametrise(draws: Random) -> Question:
     else:
         coin = core.fit_coin(h - 1, t - 1, core.Beta(2, 2))
         role, name, what = "map", MAP, "posterior density"
-        setting = f"This is a posterior density over θ, Beta({h + 1}, {t + 1})."
+        setting = f"That is a posterior density over θ, Beta({h + 1}, {t + 1})."
         old, new = coin.map or 0.0, coin.map_in_log_odds
         why = (
             "A density must keep its area, so the change of axis multiplies it by θ(1 − θ), which "
@@ -204,11 +229,23 @@ def reparametrise(draws: Random) -> Question:
         [Line(theta, first, role), *_peak(old, first.max(), role, f"θ = {show(old)}", 14)],
         f"The {what} over θ.",
     )  # fmt: skip
-    moved = "A likelihood is a density" if key == "same" else "Stretch taken backwards"
+    moved = "Myth: a likelihood is a density" if key == "same" else "Stretch taken backwards"
     offered = {
-        "same": ("At the same θ", "The MAP is invariant", f"That is true of the {MLE}. {why}"),
-        "higher": ("At a higher θ", moved, why),
-        "lower": ("At a lower θ", moved, why),
+        "same": (
+            "At the same θ",
+            "Myth: the MAP is invariant",
+            f"That is true of the {MLE}, but a density changes shape.",
+        ),
+        "higher": (
+            "At a higher θ",
+            moved,
+            "Only a density moves up, and only if it peaks below ½.",
+        ),
+        "lower": (
+            "At a lower θ",
+            moved,
+            "Only a density moves down, and only if it peaks above ½.",
+        ),
     }
     return Question(
         f"{setting} Its peak, the {name}, is at θ = {show(old)}. Now work with the log-odds "

@@ -24,7 +24,11 @@ def condition_joint(draws: Random) -> Question:
     )
     backwards, slope, left = "Conditioned the wrong way", line.weights[1], line.scale**2
     if draws.random() < 0.6:
-        what, label, value = f"the slope of the mean of p({other} | {told})", "slope =", slope
+        what, label, value = (
+            f"the slope of the mean of p({other} | {told}), per unit of {told}",
+            "slope =",
+            slope,
+        )
         slips = [
             slip(link / var_other, backwards, f"Divide by the variance of {told}, which is given."),
             slip(

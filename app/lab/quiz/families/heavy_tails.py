@@ -11,6 +11,7 @@ from app.lab.quiz.families.making import (
     between,
     curve,
     fitted,
+    illustration,
     lab_state,
     noisy,
     plot,
@@ -82,8 +83,8 @@ def which_noise(draws: Random) -> Question:
     level = {k: slope_of(state, noise=k) for k in ("gaussian", "laplace", "cauchy")}
     level["middle"] = (y.min() + y.max()) / 2
     why = {
-        "gaussian": ("Every MLE is a mean", "That is the mean, which Gaussian noise gives."),
-        "laplace": ("Robust means median", "That is the median, which Laplace noise gives."),
+        "gaussian": ("Myth: every MLE is a mean", "That is the mean, which Gaussian noise gives."),
+        "laplace": ("Myth: robust means median", "That is the median, which Laplace noise gives."),
         "cauchy": ("Outliers simply ignored", "Only Cauchy noise lets far points go like that."),
         "middle": ("Midrange", "That is halfway between the extremes, and ignores all the rest."),
     }
@@ -120,7 +121,7 @@ def outlier_pull(draws: Random) -> Question:
         slip(
             losses[1] / losses[0], "Loss for pull", "That compares losses. A pull is their slope."
         ),
-        slip(far / near, "Pull is the residual", "That holds for Gaussian noise only."),
+        slip(far / near, "Myth: pull is the residual", "That holds for Gaussian noise only."),
         slip(1 / ratio, "Ratio upside down", "That is the near point’s pull over the far one’s."),
     ]
     return Question(
@@ -132,6 +133,7 @@ def outlier_pull(draws: Random) -> Question:
         f"{show(pulls[0])} at r = {near}: a ratio of {show(ratio)}. Far out, a Gaussian pull keeps "
         "growing, a Laplace pull is level, and a heavy-tailed one fades.",
         ["Differentiate the cost with respect to r.", "Put in both residuals, and divide."],
+        lab=illustration(draws, 1, noise=name.split("-")[0].lower(), df=df, view="loss"),
     )
 
 
@@ -157,9 +159,21 @@ def two_readings(draws: Random) -> Question:
         f"apart. These are {show(2 * half / sigma)} scales apart.",
     }[noise]
     offered = {
-        "one": ("One peak, midway", "The MLE is always the mean", why),
-        "two": ("Two separate peaks", "Each point makes a peak", why),
-        "flat": ("A level plateau", "Every centre between ties", why),
+        "one": (
+            "One peak, midway",
+            "Myth: the MLE is always the mean",
+            "That needs Gaussian noise, or a Cauchy wide enough to cover both readings.",
+        ),
+        "two": (
+            "Two separate peaks",
+            "Myth: each point makes a peak",
+            "That needs heavy tails, with the readings several scales apart.",
+        ),
+        "flat": (
+            "A level plateau",
+            "Plateau assumed",
+            "That needs a loss with a constant slope, as Laplace noise has.",
+        ),
     }
     up, dots = Axis(-0.08, 1.15, "likelihood, as a share of its top"), Dots(y, [0, 0], "data", 12)
     outcome: list[Mark] = [Line(grid, np.exp(logs - logs.max()), "mle", dash=()), dots]

@@ -12,6 +12,7 @@ from app.lab.quiz.families.making import (
     ONE_WEIGHT,
     few_points,
     fitted,
+    illustration,
     lab_state,
     noisy,
     sign,
@@ -48,15 +49,17 @@ def which_objective(draws: Random) -> Question:
     )  # fmt: skip
     of_noise = f"{kinds[p]} noise gives the loss {losses[p]}."
     of_prior = f"A {kinds[q]} prior gives the penalty {penalties[q]}."
+    other_noise = f"{losses[3 - p]} would come from {kinds[3 - p]} noise."
+    other_prior = f"{penalties[3 - q]} would come from a {kinds[3 - q]} prior."
     offered = []
     for loss in (1, 2):
         for penalty in (1, 2):
             wrong = {
                 (True, True): None,
-                (False, True): Misconception("Loss not from the noise", of_noise),
-                (True, False): Misconception("Penalty not from the prior", of_prior),
+                (False, True): Misconception("Another noise’s loss", other_noise),
+                (True, False): Misconception("Another prior’s penalty", other_prior),
                 (False, False): Misconception(
-                    "Squares and distances swapped", f"{of_noise} {of_prior}"
+                    "Squares and distances swapped", f"{other_noise} {other_prior}"
                 ),
             }[loss == p, penalty == q]
             offered.append(Option(f"{losses[loss]} + λ·{penalties[penalty]}", wrong))
@@ -73,6 +76,15 @@ def which_objective(draws: Random) -> Question:
             "The noise decides the loss, and the prior decides the penalty.",
             "A Gaussian has a square in its exponent; a Laplace has an absolute value.",
         ],
+        lab=illustration(
+            draws,
+            sigma,
+            degree=3,
+            noise=kinds[p].lower(),
+            prior=kinds[q].lower(),
+            gamma=gamma,
+            view="loss",
+        ),
     )
 
 
@@ -87,9 +99,7 @@ def lasso_slope(draws: Random) -> Question:
     slope, pull, way = slope_of(state), sigma**2 / gamma, np.sign(xy)
     slips = [
         slip(xy / xx, "MLE for MAP", f"That is the {MLE}, before the prior’s pull."),
-        slip(
-            (xy - way * pull) / xx, "Shrinks past zero", "The prior pulls to 0, never through it."
-        ),
+        slip((xy - way * pull) / xx, "Shrunk past zero", "The prior pulls to 0, never through it."),
         slip(
             slope_of(state, prior="gaussian"),
             "Ridge for lasso",
@@ -158,7 +168,7 @@ def keep_a_few(draws: Random) -> Question:
         left = int(np.count_nonzero(fitted(now).weights[1:]))
         if now.prior == "gaussian":
             why = Misconception(
-                "Ridge makes zeros", "A Gaussian prior makes weights small, not zero."
+                "Myth: ridge makes zeros", "A Gaussian prior makes weights small, not zero."
             )
         elif left > keep:
             why = Misconception("Prior too wide", "A smaller γ sets more weights to zero.")

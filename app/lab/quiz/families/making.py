@@ -61,6 +61,12 @@ def lab_state(x: ArrayLike, y: ArrayLike, **settings: Any) -> State:
     return _BLANK.changed({"x": across, "y": up, **frame, **settings})
 
 
+def illustration(draws: Random, sigma: float, count: int = 12, **settings: Any) -> State:
+    """Points about a line through the origin, for a question that prints none of its own."""
+    x = spread_out(draws, count)
+    return lab_state(x, noisy(draws, 2 * sigma * x, sigma), sigma=sigma, **settings)
+
+
 def window(x_min: float, x_max: float, y_min: float, y_max: float) -> dict[str, Any]:
     return {"x_min": x_min, "x_max": x_max, "y_min": y_min, "y_max": y_max}
 
@@ -98,7 +104,10 @@ def plot(state: State, marks: Sequence[Mark], description: str) -> Picture:
         dots.append(Dots(state.x[held], state.y[held], "test", 8, shape="square", hollow=True))
     across = Axis(state.x_min, state.x_max, state.x_label)
     return Picture(
-        across, Axis(state.y_min, state.y_max, state.y_label), [*marks, *dots], description
+        across,
+        Axis(state.y_min, state.y_max, state.y_label, most_ticks=9),
+        [*marks, *dots],
+        description,
     )
 
 

@@ -102,16 +102,18 @@ def where_it_ends(draws: Random) -> Question:
     one, other = draws.choice(slopes)
     start, end = (one + other) // 2, one if one in valleys else other
     best = min(valleys, key=lambda k: errors[k])
-    wrong = Misconception(
-        "Descent crosses hills", "Small steps only go downhill, and a hill is in the way."
-    )
-    lowest = Misconception(
-        "Descent finds the best fit",
-        "That is the MLE, but descent feels only the slope beneath it.",
-    )
+
+    def misconception(k: int) -> Misconception:
+        if k == best:
+            why = "That is the MLE, but descent feels only the slope beneath it."
+            return Misconception("Myth: descent finds the best fit", why)
+        why = (
+            f"A hill stands between the start and w ≈ {show(grid[k])}, and small steps never climb."
+        )
+        return Misconception("Myth: descent crosses hills", why)
+
     offered = [
-        Target(grid[[k]], errors[[k]], None if k == end else lowest if k == best else wrong)
-        for k in valleys
+        Target(grid[[k]], errors[[k]], None if k == end else misconception(k)) for k in valleys
     ]
     verdict = (
         "That is also the lowest valley, so this start finds the MLE."
@@ -121,7 +123,7 @@ def where_it_ends(draws: Random) -> Question:
     path = slice(min(start, end), max(start, end) + 1)
     marks: list[Mark] = [
         Line(grid, errors, "mle", dash=()),
-        Dots(grid[[start]], errors[[start]], "hand", 14, shape="diamond"),
+        Dots(grid[[start]], errors[[start]], "hand", 24, shape="diamond"),
         Label(
             grid[start],
             errors[start],
@@ -139,7 +141,7 @@ def where_it_ends(draws: Random) -> Question:
         f"first valley: w ≈ {show(grid[end])}, with an error of {show(errors[end])}. {verdict}",
         ["Which way is downhill from the start?", "It stops wherever the slope is zero."],
         Picture(
-            Axis(0.5, 7, "w"),
+            Axis(0.2, 7.3, "w"),
             Axis(-2, round(errors.max()) + 4, "squared error"),
             marks,
             "An error curve with several valleys.",

@@ -112,7 +112,9 @@ def noise_variance(draws: Random) -> Question:
         truth = draws.choice((2, 3, 4, 5, 9))
         value = truth * (n - d) / n
         slips = [
-            slip(truth, "The MLE is unbiased", "The fit bends towards the noise, hiding some."),
+            slip(
+                truth, "Myth: the MLE is unbiased", "The fit bends towards the noise, hiding some."
+            ),
             slip(truth * (n - 1) / n, "Only one weight counted", f"This fit has d = {d} weights."),
             slip(truth * (n - degree) / n, "Degree for features", f"The constant counts: d = {d}."),
             slip(truth * n / (n - d), "Bias upside down", "Fitting makes residuals smaller."),

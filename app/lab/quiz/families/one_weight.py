@@ -93,6 +93,7 @@ def sketch_stacks(draws: Random) -> Question:
         np.repeat(places, 4), y, degree=len(places) - 1, sigma=2, **window(0, 10, -1, 13)
     )
     fit, shape = fitted(state), "line" if len(places) == 2 else "parabola"
+    readings = {f"x = {show(at)}": np.sort(y[4 * k : 4 * k + 4]) for k, at in enumerate(places)}
     slips = [
         misdrawn(
             means - 1.25 * skews,
@@ -103,7 +104,8 @@ def sketch_stacks(draws: Random) -> Question:
     ]
     return Question(
         f"Four readings were taken at each of {len(places)} values of x. Sketch the {shape} that "
-        f"is the {MLE} under Gaussian noise.",
+        f"is the {MLE} under Gaussian noise."
+        f"{table(readings)}",
         sketch(places, fit.predict(places), 0.6, slips),
         f"A {shape} can take any {len(places)} heights, so each stack is fitted on its own. The "
         f"height with the least squared error is the stack’s mean: {listed(means)}. The one stray "

@@ -42,16 +42,26 @@ def change_degree(draws: Random) -> Question:
         if wrong == 1
         else "Degree 9 has a weight for each of the 10 points, so it fits their noise and swings."
     )
+    on_training = (
+        "Training error taken to turn",
+        "Extra weights could always be left at 0, so they only ever help on the training points.",
+    )
+    on_test = (
+        (
+            "Myth: flexibility always hurts",
+            f"Degree {right} has the bends that the squares need too.",
+        )
+        if wrong == 1
+        else ("Training error for test error", "Hitting every dot does not help with the squares.")
+    )
     moves, offered = {True: "falls", False: "rises"}, {}
     for trains in moves:
         for tests in moves:
-            name = (
-                "Flexibility always hurts" if wrong == 1 else "Training error predicts test error"
-            )
-            why = (name, story) if trains == key[0] else ("Training error can turn", nested)
+            faults = [on_training] * (trains != key[0]) + [on_test] * (tests != key[1])
             offered[trains, tests] = (
                 f"Training error {moves[trains]}; test error {moves[tests]}",
-                *why,
+                faults[0][0] if faults else "",
+                " ".join(why for _, why in faults),
             )
     before, after = (curve(state, fits[q], "mle", f"degree {q}", 0.5) for q in (old, new))
     return Question(
@@ -96,14 +106,35 @@ def bias_and_variance(draws: Random) -> Question:
         *[("steadier", mle(low), f"take {times} readings at each x, not one",
            f"{average} {rule} {variance(low)} to {variance(low, n * times)}.")] * 2,
     ))  # fmt: skip
+    x, degree = np.linspace(-1, 1, n).round(3), low if model == mle(low) else high
+    y, prior = (
+        noisy(draws, 3 * sigma * wave(draws)(x), sigma),
+        "gaussian" if model == ridge else "none",
+    )
     traded = key in ("freer", "stiffer")
-    trade = "Trade-off backwards" if traded else "Everything is a trade-off"
+    trade = "Trade-off backwards" if traded else "Myth: everything is a trade-off"
     free = "Bias overlooked" if traded else "Variance backwards"
     offered = {
-        "freer": ("Bias falls; variance rises", trade, why),
-        "stiffer": ("Bias rises; variance falls", trade, why),
-        "noisier": ("Bias stays; variance rises", free, why),
-        "steadier": ("Bias stays; variance falls", free, why),
+        "freer": (
+            "Bias falls; variance rises",
+            trade,
+            "That takes more features, or a wider prior.",
+        ),
+        "stiffer": (
+            "Bias rises; variance falls",
+            trade,
+            "That takes fewer features, or a narrower prior.",
+        ),
+        "noisier": (
+            "Bias stays; variance rises",
+            free,
+            "That takes the same model, with noisier data.",
+        ),
+        "steadier": (
+            "Bias stays; variance falls",
+            free,
+            "That takes the same model, with more data.",
+        ),
     }
     return Question(
         f"A wavy curve, not a polynomial, is measured at {n} fixed values of x with noise of "
@@ -115,6 +146,9 @@ def bias_and_variance(draws: Random) -> Question:
             "Bias is how far the average fit lies from the truth.",
             "Variance is how much the fit changes from one sample to the next.",
         ],
+        lab=lab_state(
+            x, y, degree=degree, sigma=sigma, prior=prior, gamma=5 * sigma, view="generalisation"
+        ),
     )
 
 

@@ -7,7 +7,7 @@ import numpy as np
 
 import core
 from app.lab.notation import MAP, MLE
-from app.lab.quiz.families.making import ONE_WEIGHT, few_points, lab_state
+from app.lab.quiz.families.making import ONE_WEIGHT, few_points, illustration, lab_state, noisy
 from app.lab.quiz.families.ridge import UNSQUARED, UPSIDE_DOWN, ridge_lambda, worked_lambda
 from app.lab.quiz.families.writing import claim, equation, numeric, options, over, show, slip, table
 from app.lab.quiz.question import AllThatApply, Family, OneChoice, Question
@@ -23,6 +23,7 @@ def points_needed(draws: Random) -> Question:
     )
     sigma, percent = gamma * ratio, 100 * odds // (odds + 1)
     lam = ridge_lambda(sigma, gamma)
+    n = round(lam * odds)
     slips = [
         slip(ratio * odds, *UNSQUARED),
         slip(odds / lam, *UPSIDE_DOWN),
@@ -35,14 +36,23 @@ def points_needed(draws: Random) -> Question:
         f"You estimate a mean from n readings with Gaussian noise of σ = {show(sigma)}, under a "
         f"Gaussian prior with SD γ = {show(gamma)}. At what n does the {MAP} lie {percent}% of "
         f"the way from the prior’s mean to the {MLE}?",
-        numeric(lam * odds, "n =", slips, whole=True),
+        numeric(n, "n =", slips, whole=True),
         f"The prior is worth {worked_lambda(sigma, gamma)} readings. The data’s share is "
         f"{equation(over('n', f'n + {show(lam)}'), show(percent / 100))} at n = "
-        f"{show(lam * odds)}. That share tends to 1, so the {MAP} and the {MLE} agree in the end.",
+        f"{n}. That share tends to 1, so the {MAP} and the {MLE} agree in the end.",
         [
             "The prior counts as σ²/γ² readings at its own mean.",
             "The data’s share is n/(n + σ²/γ²).",
         ],
+        lab=lab_state(
+            np.arange(n),
+            noisy(draws, np.full(n, 2 * sigma), sigma),
+            degree=0,
+            sigma=sigma,
+            prior="gaussian",
+            gamma=gamma,
+            prior_on_constant=True,
+        ),
     )
 
 
@@ -94,14 +104,15 @@ def endless_data(draws: Random) -> Question:
         draws.choice((0.1, 0.2, 1)),
         draws.random() < 0.6,
     )
-    lam, noise = show(ridge_lambda(sigma, gamma)), "Data removes noise"
+    lam, noise = show(ridge_lambda(sigma, gamma)), "Myth: data removes noise"
     fading = (
-        (f"The gap between the {MLE} and the {MAP}", "A prior biases for ever",
+        (f"The gap between the {MLE} and the {MAP}", "Myth: a prior biases for ever",
          f"Σx² grows without limit, while λ stays at {lam}."),
-        (f"The {MAP}’s error in w", "A prior biases for ever",
+        (f"The {MAP}’s error in w", "Myth: a prior biases for ever",
          "This prior rules nothing out, so the MAP is consistent."),
-        (f"The {MLE}’s error in w", "Noise never averages out", "The MLE is consistent."),
-        ("The posterior SD of w", "Doubt never ends", "The precision Σx²/σ² + 1/γ² keeps growing."),
+        (f"The {MLE}’s error in w", "Myth: noise never averages out", "The MLE is consistent."),
+        ("The posterior SD of w", "Myth: doubt never ends",
+         "The precision Σx²/σ² + 1/γ² keeps growing."),
         ("The width of the credible band", "Credible for predictive",
          "That band holds the line itself, which becomes known."),
         ("The width of the confidence band", "Confidence for predictive",
@@ -117,10 +128,10 @@ def endless_data(draws: Random) -> Question:
         (f"The {MLE}’s RMSE on its own points", noise, f"It settles at σ = {show(sigma)}."),
         (
             "The λ of the equivalent ridge",
-            "Data changes the prior",
+            "Myth: data changes the prior",
             f"λ = σ²/γ² = {lam} at every n.",
         ),
-        ("The SD of the prior", "Data changes the prior", f"It stays at γ = {show(gamma)}."),
+        ("The SD of the prior", "Myth: data changes the prior", f"It stays at γ = {show(gamma)}."),
     )
     count = draws.randint(1, 4)
     statements = [claim(html, vanish, *why) for html, *why in draws.sample(fading, count)]
@@ -138,6 +149,9 @@ def endless_data(draws: Random) -> Question:
             "Sort them: about w, about a new y, or about the prior.",
             "Only doubt about w can vanish.",
         ],
+        lab=illustration(
+            draws, sigma, 200, **ONE_WEIGHT, prior="gaussian", gamma=gamma, view="uncertainty"
+        ),
     )
 
 
@@ -175,13 +189,12 @@ def which_interval(draws: Random) -> Question:
     names = {
         "confidence": ("A confidence interval", "Confidence misread"),
         "credible": ("A credible interval", "Credible misread"),
-        "predictive": ("A predictive interval", "Predictive misread"),
-        "noise": ("The fitted noise’s own interval", "The fit taken as certain"),
+        "predictive": ("A posterior predictive interval", "Predictive misread"),
+        "noise": ("A noise band around the MLE", "The fit taken as certain"),
     }
     key = draws.choice(list(bands))
     offered = {
-        k: (html, name, f"That one promises this: {meanings[k]}")
-        for k, (html, name) in names.items()
+        k: (html, name, f"Its promise is “{meanings[k]}”") for k, (html, name) in names.items()
     }
     widths = {k: show(float(band.upper[0] - band.center[0])) for k, band in bands.items()}
     return Question(

@@ -15,6 +15,7 @@ from app.lab.quiz.families.making import (
     curve,
     few_points,
     fitted,
+    illustration,
     lab_state,
     misdrawn,
     noisy,
@@ -73,6 +74,7 @@ def implied_prior(draws: Random) -> Question:
         f"{show(value)}. Every choice of λ is a claim about how large the weights are, measured "
         "against the noise.",
         ["The negative log posterior is Σ(y − ŷ)²/2σ² + Σw²/2γ².", "Multiply that by 2σ²."],
+        lab=illustration(draws, sigma, prior="gaussian", gamma=gamma),
     )
 
 
@@ -118,8 +120,16 @@ def sketch_map(draws: Random) -> Question:
     pivot = "The constant is free, so the line still passes through the mean of the points."
     slips = [
         misdrawn(mle.predict(ends), "MLE for MAP", f"That is the {MLE}. The prior flattens it."),
-        misdrawn(mle.weights[0] + tight * ends, "Pivots at x = 0", pivot),
-        misdrawn(mle.predict(ends) * tight / loose, "Constant shrunk too", pivot),
+        misdrawn(
+            mle.weights[0] + tight * ends,
+            "Pivoted at x = 0",
+            "The constant is refitted too: it does not keep the MLE’s value.",
+        ),
+        misdrawn(
+            mle.predict(ends) * tight / loose,
+            "Constant shrunk too",
+            "Only the slope has a prior, so the line is not pulled to y = 0.",
+        ),
         misdrawn(np.full(2, y.mean()), "Prior alone", "The data still counts: some slope remains."),
     ]
     share = over("28", f"28 + {show(lam)}")

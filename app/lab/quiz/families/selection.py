@@ -52,17 +52,14 @@ def greedy_selection(draws: Random) -> Question:
         )
     key = min(reachable, key=rss.__getitem__)
     second = f"From there the least RSS is {rss[key]}, with {_name(key)}."
-    wrong = {
-        kept: (
-            _name(kept),
-            *(
-                ("Worse step taken", second)
-                if kept in reachable
-                else ("Greedy finds the best subset", first)
-            ),
+    wrong = {}
+    for kept in offered:
+        name, why = (
+            ("Worse step taken", f"That leaves an RSS of {rss[kept]}; another step leaves less.")
+            if kept in reachable
+            else ("First step undone", f"One step from {_name(start)} cannot reach {_name(kept)}.")
         )
-        for kept in offered
-    }
+        wrong[kept] = _name(kept), name, why
     best = min(offered, key=rss.__getitem__)
     moral = (
         "" if best == key else f" It misses {_name(best)}, with {rss[best]}: greedy is not best."

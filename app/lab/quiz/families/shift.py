@@ -19,20 +19,24 @@ SAME = (
     ),
 )
 SHIFTED = (
-    ("Sales in the same city after a price boom", "Time changes nothing", "p(y | x) has changed."),
+    (
+        "Sales in the same city after a price boom",
+        "Myth: time changes nothing",
+        "p(y | x) has changed.",
+    ),
     (
         "Sales in another city with the same features",
-        "Features carry over",
+        "Myth: features carry over",
         "Prices there follow another p(y | x).",
     ),
     (
         "Only the very largest houses in the same pool",
-        "An average holds for every part",
+        "Myth: an average holds for every part",
         "The error was an average over all sizes.",
     ),
     (
         "Only houses whose owners accept the model’s offer",
-        "Acting changes nothing",
+        "Myth: acting changes nothing",
         "Owners accept more often when the model has priced too high.",
     ),
 )
@@ -42,14 +46,14 @@ def future_data(draws: Random) -> Question:
     millions, weights, error = draws.randint(2, 9), draws.choice((20, 50, 100)), draws.randint(2, 9)
     count, trusted = draws.randint(1, 2), draws.random() < 0.6
     statements = [
-        claim(html, trusted, "Held-out error says nothing", why)
+        claim(html, trusted, "Myth: held-out error says nothing", why)
         for html, why in draws.sample(SAME, count)
     ]
     statements += [
         claim(html, not trusted, name, why) for html, name, why in draws.sample(SHIFTED, 4 - count)
     ]
     statements.append(
-        claim("Whatever data may come in future", not trusted, "Big data covers everything",
+        claim("Whatever data may come in future", not trusted, "Myth: big data covers everything",
               "More data pins down one distribution, and says nothing of another.")
     )  # fmt: skip
     return Question(

@@ -67,7 +67,11 @@ def change_both(draws: Random) -> Question:
     offered = {
         "nearer": (NEARER, alone, f"That takes a smaller λ. {ratio}"),
         "flatter": (FLATTER, alone, f"That takes a larger λ. {ratio}"),
-        "still": (STILL, "The changes cancel", f"They cancel only if the factors match. {ratio}"),
+        "still": (
+            STILL,
+            "Changes taken to cancel",
+            f"They cancel only if the factors match. {ratio}",
+        ),
     }
     return Question(
         f"The noise is Gaussian with σ = {show(sigma)}, and the slope’s prior is N(0, γ²) with "
@@ -109,11 +113,15 @@ def change_units(draws: Random) -> Question:
         else f"The same line now needs a {'smaller' if finer else 'larger'} weight, which the "
         f"same prior charges {'less' if finer else 'more'} for."
     )
-    backwards = "Standardising overlooked" if scaled else "Weight scales like x"
+    backwards = "Standardising overlooked" if scaled else "Weight scaled like x"
     offered = {
-        "nearer": (NEARER, backwards, why),
-        "flatter": (FLATTER, backwards, why),
-        "still": (STILL, "Units never matter", f"That holds for the {MLE}. {why}"),
+        "nearer": (NEARER, backwards, "That happens when the numbers that the fit sees grow."),
+        "flatter": (FLATTER, backwards, "That happens when the numbers that the fit sees shrink."),
+        "still": (
+            STILL,
+            "Myth: units never matter",
+            f"That holds for the {MLE}, or if x is standardised.",
+        ),
     }
     ghost = Line([0, 8 * times], was.predict([0, 8]), "map", alpha=0.3)
     loose = slope_of(before, prior="none")
@@ -167,15 +175,18 @@ def weight_space(draws: Random) -> Question:
         "prior": (np.zeros(2), "Prior alone", "That is the prior’s peak, before any data."),
         "straight": (
             straight,
-            "Every weight shrinks alike",
+            "Myth: every weight shrinks alike",
             "The contours cross there. Slide along the prior’s and the likelihood rises for free.",
         ),
     }
+    right, above = np.sign(mle).tolist()
+    across, up = Axis(right - 4, right + 4, "w₁"), Axis(above / 2 - 3.5, above / 2 + 3.5, "w₂")
+    corner = -1.7 * right
     marks: list[Mark] = [
         _ring(mle, np.linalg.inv(rows), [miss / 2, miss, 1.5 * miss], 2, "mle"),
         _ring(np.zeros(2), np.eye(2), [size / 2, size], norm, "prior"),
-        Label(-3.8 * np.sign(mle[0]), 4.4, "likelihood", "mle", bold=True),
-        Label(-3.8 * np.sign(mle[0]), 3.7, f"{prior.title()} prior", "prior", bold=True),
+        Label(corner, up.high - 0.5, "likelihood", "mle", bold=True),
+        Label(corner, up.high - 1.1, f"{prior.title()} prior", "prior", bold=True),
     ]
     return Question(
         f"These are contours of the likelihood and of a {prior.title()} prior, over two weights. "
@@ -186,7 +197,7 @@ def weight_space(draws: Random) -> Question:
         f"({listed(mle)}). The prior wins most along the ellipses’ long axis, where the data says "
         "least.",
         ["Where two contours cross, a small step can improve both.", "Look for two that touch."],
-        Picture(Axis(-5, 5, "w₁"), Axis(-5, 5, "w₂"), marks, "Contours over two weights."),
+        Picture(across, up, marks, "Contours over two weights."),
         marks=[Dots(best[:1], best[1:], "map", 14, shape="diamond")],
         lab=state,
     )

@@ -43,15 +43,25 @@ def how_many_fits(draws: Random) -> Question:
         if repeats
         else f"{d} weights are too few to meet these {n} points."
     )
+    miscounted = (
+        f"Ties need a zero eigenvalue, and all {d} columns of A are independent."
+        if unique
+        else f"A single best curve needs {d} independent columns, and A has {rank}."
+    )
+    misjudged = (
+        "There are enough weights to bring the squared error to 0."
+        if exact
+        else "Two of the points share an x, where a curve has one height."
+        if repeats
+        else "Meeting every point takes as many weights as points."
+    )
     offered = {}
     for one, hits in ((True, True), (True, False), (False, True), (False, False)):
         html = f"{'One best curve' if one else 'Many best curves'}, "
         html += "through every point" if hits else "missing some points"
-        wrong = [("Rank miscounted", count)] * (one != unique)
-        wrong += [
-            ("Points counted, not distinct x" if repeats else "d against n misread", reach)
-        ] * (hits != exact)
-        offered[one, hits] = html, wrong[0][0] if wrong else "", " ".join(why for _, why in wrong)
+        name = "Repeated x overlooked" if repeats else "d against n misread"
+        reasons = [miscounted] * (one != unique) + [misjudged] * (hits != exact)
+        offered[one, hits] = html, name if one == unique else "Rank miscounted", " ".join(reasons)
     marks = curve(state, fit, "mle", "", 0.5)[:1]
     if not unique:
         grid = np.linspace(state.x_min, state.x_max, 121)
@@ -78,11 +88,13 @@ def shortest_weights(draws: Random) -> Question:
     y = [mean - gap, mean - 1 + gap * 3, mean + 1 - 2 * gap]
     state = lab_state([place] * 3, y, sigma=1, view="algebra")
     weights, name = core.Diagnosis(fitted(state)).shortest_weights, f"w{subscript(j)}"
-    longer = "That line fits just as well, but its w₀² + w₁² is larger."
+    longer = "fits just as well, but its w₀² + w₁² is larger."
     slips = [
         slip(weights[1 - j], "Weights swapped", "w₀ is the constant, and w₁ the slope."),
-        slip((mean, 0.0)[j], "The level line", longer),
-        slip((0.0, mean / place)[j], "The line through the origin", longer),
+        slip((mean, 0.0)[j], "The level line", f"ŷ = {mean} {longer}"),
+        slip(
+            (0.0, mean / place)[j], "The line through the origin", f"The line with w₀ = 0 {longer}"
+        ),
     ]
     size = equation("c", over(str(mean), show(1 + place**2)), show(weights[0]))
     return Question(

@@ -98,11 +98,23 @@ def stretch_bar(draws: Random) -> Question:
         else f"P’s weight 1/σ² is multiplied by {show(times**-2)}, so the line moves "
         f"{'away from' if stretched else 'towards'} it."
     )
-    wrong = "Absolute weights matter" if key == "still" else "Weights upside down"
+    wrong = "Myth: absolute weights matter" if key == "still" else "Weights upside down"
     offered = {
-        "up": ("It moves up", wrong, why),
-        "down": ("It moves down", wrong, why),
-        "still": ("It stays put", "Error bars ignored", why),
+        "up": (
+            "It moves up",
+            wrong,
+            "That needs P, against the others, to gain weight above the line or lose it below.",
+        ),
+        "down": (
+            "It moves down",
+            wrong,
+            "That needs P, against the others, to gain weight below the line or lose it above.",
+        ),
+        "still": (
+            "It stays put",
+            "Error bars ignored",
+            "That needs every σ to change by the same factor.",
+        ),
     }
     heights = [show(fit.predict([x[k]])[0]) for fit in (was, now)]
     return Question(

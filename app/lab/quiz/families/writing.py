@@ -85,7 +85,8 @@ def slip(value: SupportsFloat, name: str, feedback: str) -> Slip[float]:
 
 
 def claim(html: str, true: bool, name: str, feedback: str) -> Statement:
-    return Statement(html, true, Misconception(name, feedback))
+    """The feedback quotes its statement, since several may be shown together."""
+    return Statement(html, true, Misconception(name, f"“{html}”: {feedback}"))
 
 
 def options[K](key: K, offered: Mapping[K, tuple[str, str, str]]) -> list[Option]:
