@@ -14,6 +14,38 @@ from app.lab.state import State
 CONVERSE = "Myth: uncorrelated means independent"
 # As a correlation is printed.
 NEARLY_ZERO = 0.03
+CONCLUSIONS = {
+    "independent": (
+        "X and Y are independent",
+        CONVERSE,
+        "It needs zero covariance, which is enough for a joint Gaussian but not in general.",
+    ),
+    "zero": (
+        "cov(X, Y) = 0",
+        "Covariance and dependence confused",
+        "Independence forces it; dependence may or may not have it.",
+    ),
+    "product": (
+        "E[XY] = E[X]·E[Y]",
+        "Covariance formula forgotten",
+        "It says just that the covariance is 0.",
+    ),
+    "level": (
+        "E[Y | x] is the same at every x",
+        CONVERSE,
+        "Independence gives it. Zero covariance alone allows a bowl.",
+    ),
+    "changes": (
+        "p(y | x) changes with x",
+        "Dependence misread",
+        "It says just that X and Y are dependent.",
+    ),
+    "tilted": (
+        "The best straight line for Y is not level",
+        "Myth: dependent means correlated",
+        "Its slope is cov(X, Y)/var(X).",
+    ),
+}
 
 
 def covariance_by_hand(draws: Random) -> Question:
@@ -59,24 +91,14 @@ def independence(draws: Random) -> Question:
          f"Dependent means that p(y | x) changes with x, in any way. {bowl} "
          "If Y = X, the covariance is not 0."),
     ))  # fmt: skip
-    pool = {
-        "independent": ("X and Y are independent", CONVERSE),
-        "zero": ("cov(X, Y) = 0", "Covariance and dependence confused"),
-        "product": ("E[XY] = E[X]·E[Y]", "Covariance formula forgotten"),
-        "level": ("E[Y | x] is the same at every x", CONVERSE),
-        "changes": ("p(y | x) changes with x", "Dependence misread"),
-        "tilted": ("The best straight line for Y is not level", "Myth: dependent means correlated"),
-    }
-    line = " The best line’s slope is cov(X, Y)/var(X)."
     statements = [
         claim(
             html,
             name in follows,
-            "Independence underrated" if name in follows and slip_name == CONVERSE else slip_name,
-            f"That {'follows' if name in follows else 'does not follow'}. {why}"
-            + {"tilted": line, "product": " cov(X, Y) = E[XY] − E[X]·E[Y]."}.get(name, ""),
+            "Independence underrated" if name in follows and mistake == CONVERSE else mistake,
+            f"That {'follows' if name in follows else 'does not follow'}. {reason}",
         )
-        for name, (html, slip_name) in pool.items()
+        for name, (html, mistake, reason) in CONCLUSIONS.items()
         # What was given is not asked back.
         if not fact.endswith(html)
     ]

@@ -263,7 +263,7 @@ def reparametrise(draws: Random) -> Question:
 
 FAMILIES = (
     Family("what-is-maximised", "What MAP maximises", "coin", True, what_is_maximised),
-    Family("conjugate-prior", "Conjugate priors", "coin", False, conjugate_prior),
+    Family("conjugate-prior", "Bayes’ rule", "coin", False, conjugate_prior),
     Family("consistent", "Consistency", "posterior", True, consistent),
-    Family("reparametrise", "Changing the parameter", "coin", True, reparametrise),
+    Family("reparametrise", "MLE, MAP and posterior mean", "coin", True, reparametrise),
 )

@@ -193,8 +193,8 @@ def two_readings(draws: Random) -> Question:
 
 
 FAMILIES = (
-    Family("tip-the-line", "Outliers", "heavy-tails", False, tip_the_line),
+    Family("tip-the-line", "The noise is the loss", "heavy-tails", False, tip_the_line),
     Family("which-noise", "The noise is the loss", "heavy-tails", False, which_noise),
-    Family("outlier-pull", "Outliers", "heavy-tails", False, outlier_pull),
+    Family("outlier-pull", "The noise is the loss", "heavy-tails", False, outlier_pull),
     Family("two-readings", "The noise is the loss", "heavy-tails", False, two_readings),
 )

@@ -7,7 +7,7 @@ import numpy as np
 
 import core
 from app.lab.axes import Axis
-from app.lab.picture import Dots, Label, Line, Mark, Picture
+from app.lab.picture import Dots, Line, Mark, Picture
 from app.lab.quiz.families.making import between, lab_state, noisy, sign
 from app.lab.quiz.families.writing import added, listed, numeric, show, slip, table
 from app.lab.quiz.question import Family, Misconception, Pick, Question, Target
@@ -124,14 +124,6 @@ def where_it_ends(draws: Random) -> Question:
     marks: list[Mark] = [
         Line(grid, errors, "mle", dash=()),
         Dots(grid[[start]], errors[[start]], "hand", 24, shape="diamond"),
-        Label(
-            grid[start],
-            errors[start],
-            "start",
-            "hand",
-            offset=(26 if end < start else -26, -4),
-            bold=True,
-        ),
     ]
     return Question(
         "This is the squared error of ŷ = sin(wx) on some points. Gradient descent sets out from "

@@ -155,5 +155,5 @@ FAMILIES = (
     Family("gradient-rules", CONCEPT, "normal-equations", False, gradient_rules),
     Family("normal-equations", CONCEPT, "normal-equations", False, normal_equations),
     Family("hessian", CONCEPT, "normal-equations", False, hessian),
-    Family("noise-variance", "Estimating the noise", "normal-equations", False, noise_variance),
+    Family("noise-variance", CONCEPT, "normal-equations", False, noise_variance),
 )

@@ -189,8 +189,8 @@ def lifted_eigenvalue(draws: Random) -> Question:
 
 
 FAMILIES = (
-    Family("implied-prior", "Ridge is a MAP", "ridge", True, implied_prior),
-    Family("ridge-slope", "Ridge is a MAP", "ridge", True, ridge_slope),
+    Family("implied-prior", "From σ and γ to λ", "ridge", True, implied_prior),
+    Family("ridge-slope", "From σ and γ to λ", "ridge", True, ridge_slope),
     Family("sketch-map", "Shrinkage", "ridge", True, sketch_map),
-    Family("lifted-eigenvalue", "Ridge is a MAP", "ridge", True, lifted_eigenvalue),
+    Family("lifted-eigenvalue", "From σ and γ to λ", "ridge", True, lifted_eigenvalue),
 )

@@ -280,5 +280,5 @@ FAMILIES = (
     Family("change-both", "What moves the MAP", "ridge", True, change_both),
     Family("change-units", "What moves the MAP", "ridge", True, change_units),
     Family("weight-space", "Shrinkage", "ridge", True, weight_space),
-    Family("tune-gamma", "Choosing the prior", "ridge", True, tune_gamma),
+    Family("tune-gamma", "Shrinkage", "ridge", True, tune_gamma),
 )

@@ -75,7 +75,7 @@ def how_many_fits(draws: Random) -> Question:
         f"Fit a polynomial of degree {d - 1}, so d = {d} features, to these n = {n} points by "
         "least squares. What do you get?",
         Predict(options((unique, exact), offered), plot(state, marks, "The best curves.")),
-        f"{count} {reach}",
+        f"{count} {reach}{'' if unique else ' Every curve drawn fits equally well.'}",
         ["Count the distinct values of x.", "The rank of A is that count or d, whichever is less."],
         plot(state, [], f"{n} points, at x = {listed(x)}."),
         lab=state,
