@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Build, serve or test Likelihood Lab, after installing what that needs into .venv.
 
-python3 build.py [build] [--out DIR]    write the site (default: site/)
+python3 build.py [build] [--out DIR]    write the site (default: site/); --content DIR adds lessons
 python3 build.py serve [--port N]       write it and serve it
 python3 build.py test [--full]          lint, types and tests; other options go to pytest
 python3 build.py bench                  measure speed, and rewrite docs/performance.md

@@ -85,12 +85,17 @@ class Scene:
             self.unfinished |= not last.done
         return last
 
+    def kept[T](self, purpose: str, subject: Hashable, compute: Callable[[], T]) -> T:
+        """`compute()`, or its value in an earlier scene if that was about the same subject."""
+        if purpose not in self._steady or self._steady[purpose][0] != subject:
+            self._steady[purpose] = subject, compute()
+        return cast("T", self._steady[purpose][1])
+
     def steady[T](self, purpose: str, subject: Hashable, compute: Callable[[], T]) -> T:
         """`compute()` at rest. Mid-drag, its value from before, if about the same subject."""
-        last = self._steady.get(purpose)
-        if last is None or last[0] != subject or not self.focus.dragging:
-            last = self._steady[purpose] = subject, compute()
-        return cast("T", last[1])
+        if not self.focus.dragging:
+            self._steady.pop(purpose, None)
+        return self.kept(purpose, subject, compute)
 
     @cached_property
     def training(self) -> points.Indices:

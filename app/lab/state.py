@@ -10,6 +10,7 @@ from app.lab.controls import Control
 from app.lab.kinds import NO_NUMBERS, POSITIVE
 from app.lab.settings.data import DataSettings
 from app.lab.settings.design_views import DesignViewSettings
+from app.lab.settings.exhibits import ExhibitSettings
 from app.lab.settings.generator import GeneratorSettings
 from app.lab.settings.inference_views import InferenceViewSettings
 from app.lab.settings.model import ModelSettings
@@ -27,6 +28,7 @@ LEAST_SPREAD = {"x": 1e-15, "y": 1e-40}
 
 @dataclass(frozen=True, eq=False, repr=False)
 class State(
+    ExhibitSettings,
     QuizSettings,
     DesignViewSettings,
     InferenceViewSettings,

@@ -12,6 +12,7 @@ def _parser() -> argparse.ArgumentParser:
     serve = commands.add_parser("serve", help="write the site, and serve it on this machine")
     for command in (build, serve):
         command.add_argument("--out", type=Path, default=Path("site"), help="default: site")
+        command.add_argument("--content", type=Path, help="a folder of your own lessons")
     serve.add_argument("--port", type=int, default=8000, help="default: 8000; 0 takes a free one")
     return parser
 
@@ -22,7 +23,7 @@ def main() -> None:
     from app.publish import output, server, site
 
     try:
-        output.write(site.site_files(), options.out)
+        output.write(site.site_files(options.content), options.out)
         print(f"Built {options.out}", flush=True)
         if options.command == "serve":
             server.serve(options.out, options.port)

@@ -39,6 +39,13 @@ def _css(sheets: Sequence[str], assets: Assets, root: str) -> Markup:
     return Markup("\n".join(sheet.render(fonts=fonts, margins=margins) for sheet in rendered))
 
 
+def plain_page(
+    template: str, assets: Assets, root: str, sheets: Sequence[str], **context: Any
+) -> bytes:
+    css = _css(["theme", "page", *sheets], assets, root)
+    return _TEMPLATES.get_template(template).render(root=root, css=css, **context).encode()
+
+
 def page(
     template: str,
     assets: Assets,
@@ -54,23 +61,21 @@ def page(
     frame = shown.frame()
     # HTML is in the page already, and need not come twice.
     text, arrays = Wire().patch({name: part for name, part in frame.items() if "html" not in part})
-    return (
-        _TEMPLATES.get_template(template)
-        .render(
-            root=root,
-            config=assets.config(root) | config,
-            boot=Markup((WEB / "js/boot.js").read_text(encoding="utf-8")),
-            css=_css(["theme", "page", *sheets], assets, root),
-            widget_css=_css(["widget"], assets, root),
-            entry=root + assets.paths[script],
-            modules=[root + assets.paths[name] for name in assets.modules_of(script)],
-            documents=_documents(),
-            first_frame={"text": text, "bytes": base64.b64encode(arrays).decode()},
-            frame=frame,
-            controls=CONTROLS,
-            **context,
-        )
-        .encode()
+    return plain_page(
+        template,
+        assets,
+        root,
+        sheets,
+        config=assets.config(root) | config,
+        boot=Markup((WEB / "js/boot.js").read_text(encoding="utf-8")),
+        widget_css=_css(["widget"], assets, root),
+        entry=root + assets.paths[script],
+        modules=[root + assets.paths[name] for name in assets.modules_of(script)],
+        documents=_documents(),
+        first_frame={"text": text, "bytes": base64.b64encode(arrays).decode()},
+        frame=frame,
+        controls=CONTROLS,
+        **context,
     )
 
 

@@ -1,16 +1,23 @@
 """Everything in the site, by path."""
 
+from pathlib import Path
+
 from app.publish.assets import assets
+from app.publish.lessons.course import course
+from app.publish.lessons.pages import lesson_pages
 from app.publish.notices import notices
 from app.publish.pages import lab_page
 from app.publish.quiz_page import quiz_page
 
 
-def site_files() -> dict[str, bytes]:
+def site_files(content: Path | None = None) -> dict[str, bytes]:
+    """`content` is a folder of an instructor's own lessons."""
+    lessons = course(content)
     shared = assets()
     files = {
         **shared.files,
         "index.html": lab_page(shared),
+        **lesson_pages(shared, lessons),
         "notices.txt": notices(),
         # Without it, GitHub Pages runs the site through Jekyll.
         ".nojekyll": b"",

@@ -10,5 +10,14 @@ VERSION = families.VERSION
 
 
 @cache
-def bank() -> Mapping[str, Family]:
+def _families() -> dict[str, Family]:
     return {**staged.FAMILIES, **families.families()}
+
+
+def bank() -> Mapping[str, Family]:
+    return _families()
+
+
+def adopt(family: Family) -> None:
+    """Adds a lesson's own question, for as long as this worker lives."""
+    _families()[family.id] = family

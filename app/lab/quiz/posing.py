@@ -191,7 +191,9 @@ def _told(question: Question, record: Record, response: str, marked: Marking) ->
 def _onward(sitting: Sitting, question: Question, lesson: str) -> str:
     assert sitting.round is not None
     state = question.lab or question.figure
-    address = topics.lab_address(state if isinstance(state, State) else topics.set_up(lesson))
+    address = topics.lab_address(
+        state if isinstance(state, State) else topics.set_up(lesson), sitting.root
+    )
     last = sitting.at + 1 == len(sitting.round.families)
     return forms.actions(
         button(

@@ -24,6 +24,8 @@ class Sitting:
     lessons: Sequence[str] = ()
     # The address of the page, for links to share.
     address: str = ""
+    # Leads from the page to the top of the site.
+    root: str = "../"
     # On the first screen: the topics ticked, and the round made for a class.
     topics: frozenset[str] = frozenset()
     shared: Round | None = None

@@ -4,7 +4,7 @@ from collections.abc import Collection
 from typing import NamedTuple
 
 from app.lab import link
-from app.lab.examples import EXAMPLES
+from app.lab.examples import EXAMPLES, opening_state
 from app.lab.state import Changes, State
 
 
@@ -57,13 +57,14 @@ TOPICS = {
 
 
 def set_up(slug: str) -> State:
+    if slug not in TOPICS:
+        return opening_state()
     topic = TOPICS[slug]
     return State().changed(EXAMPLES[topic.example].changes()).changed(topic.changes)
 
 
-def lab_address(state: State) -> str:
-    """From the quiz page."""
-    return f"../#{link.write(state)}"
+def lab_address(state: State, root: str = "../") -> str:
+    return f"{root}#{link.write(state)}"
 
 
 def study_link(slug: str, lessons: Collection[str]) -> tuple[str, str]:

@@ -20,6 +20,8 @@ export class Bridge {
   values = {};
   /** Functions to call with the changed properties of a name. */
   watchers = {};
+  /** What to hand to a new worker, if the first is lost. */
+  resume = () => this.values.state;
   #tickets = new Map();
   #nextTicket = 0;
   #unfinished = [];
@@ -31,7 +33,7 @@ export class Bridge {
     this.channel = new Channel(boot, {
       onreply: (reply, answered) => this.#receive(reply, answered),
       onerror: (cause, answered) => this.#recover(cause, answered),
-      resume: () => ({ type: "restore", values: this.values.state }),
+      resume: () => ({ type: "restore", values: this.resume() }),
     });
     listenToButtons(this.send);
   }

@@ -1,7 +1,9 @@
 // The lab page: its gestures, its address, and the public `lab` object.
 import { followAddress, opening } from "./address.js";
+import { exposeLab } from "./api.js";
 import { Bridge } from "./bridge.js";
 import { listenForData } from "./data.js";
+import { recolour } from "./figure.js";
 import { listenToKeys, listenToPointer } from "./pointer.js";
 import { listenToSharing } from "./share.js";
 import { followTheme } from "./theme.js";
@@ -26,19 +28,9 @@ addEventListener("keydown", (event) => {
   send({ type: key === "y" || event.shiftKey ? "redo" : "undo" });
 });
 
-const plain = (value) =>
-  value === undefined
-    ? null
-    : JSON.parse(JSON.stringify(value, (_, part) => (ArrayBuffer.isView(part) ? Array.from(part) : part)));
-
-window.lab = {
-  getState: () => plain(bridge.values.state),
-  getResult: () => plain(bridge.values.result) ?? { mle: null, map: null, notes: [] },
-  setState: async (values) => bridge.request({ type: "set", values: structuredClone(values ?? null) }).then(stored),
-};
-
-followTheme();
+followTheme(recolour);
 listenForData(bridge);
 listenToSharing(bridge);
 bridge.start(start);
 const stored = followAddress(bridge);
+exposeLab(bridge, stored);

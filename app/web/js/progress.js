@@ -3,7 +3,7 @@
 const PREFIX = "likelihood-lab/quiz/";
 
 /** What `use` returns, or null where storage is blocked or full. */
-function attempt(use) {
+export function attempt(use) {
   try {
     return use();
   } catch {

@@ -1,11 +1,11 @@
 // The quiz page: its plot, its clock, its focus, and what it keeps.
 import { followAddress } from "./address.js";
+import { followAnswers } from "./asking.js";
 import { Bridge } from "./bridge.js";
+import { recolour } from "./figure.js";
 import { listenToKeys, listenToPointer } from "./pointer.js";
 import * as storage from "./progress.js";
 import { followTheme } from "./theme.js";
-
-const GLIDE_MILLISECONDS = 1100;
 
 const { config } = window.boot;
 const bridge = new Bridge();
@@ -18,38 +18,17 @@ const situation = () => ({
   stored: storage.stored(),
   draft: storage.draft(),
 });
-// The bridge hands this to a new worker, if the first is lost.
-Object.defineProperty(bridge.values, "state", { get: situation });
+bridge.resume = situation;
 
 listenToPointer("plot", figures.plot, send, () => null);
 listenToKeys(figures.plot, send);
-followTheme();
+followTheme(recolour);
 bridge.start({ type: "start", ...situation() });
 followAddress(bridge);
 // Built while Python loads, so that the first question with a plot is as quick as the rest.
 figures.plot.built;
 
-watchers.save = ({ records = {}, draft }) => {
-  if (draft) storage.keepDraft(draft);
-  if (!Object.keys(records).length) return;
-  const stored = storage.store(records);
-  send(stored ? { type: "stored", stored } : { type: "blocked" });
-};
-storage.followOtherTabs((stored) => send(stored ? { type: "stored", stored } : { type: "erased" }));
-
-watchers.glide = ({ waiting }) => {
-  if (!waiting) return;
-  const began = performance.now();
-  const { showing } = bridge.values.screen;
-  const still = matchMedia("(prefers-reduced-motion: reduce)").matches;
-  const step = () => {
-    if (bridge.values.screen.showing !== showing) return;
-    const to = still ? 1 : Math.min((performance.now() - began) / GLIDE_MILLISECONDS, 1);
-    send({ type: "quiz-glide", to, name: "glide", held: true });
-    if (to < 1) requestAnimationFrame(step);
-  };
-  requestAnimationFrame(step);
-};
+followAnswers(bridge);
 
 // A new question, a verdict or a summary takes the focus, so that it is read out and Tab goes on from it.
 watchers.screen = ({ showing: [place, answered] }) =>

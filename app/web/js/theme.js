@@ -1,10 +1,8 @@
 // Light or dark: the system's choice, until the button says otherwise.
-import { recolour } from "./figure.js";
-
 const system = matchMedia("(prefers-color-scheme: dark)");
 const html = document.documentElement;
 
-export function followTheme() {
+export function followTheme(recolour = () => {}) {
   system.addEventListener("change", recolour);
   document.querySelector("[data-theme-switch]")?.addEventListener("click", () => {
     const dark = html.dataset.theme ? html.dataset.theme === "dark" : system.matches;

@@ -1,0 +1,66 @@
+"""A joint Gaussian fitted to the points, a slice through it, and the lines that it implies."""
+
+import numpy as np
+
+import core
+from app.lab.data_plot import point_dots
+from app.lab.lessons.exhibits import Exhibit
+from app.lab.lessons.exhibits.parts import slicing, straight
+from app.lab.picture import Area, Dots, Label, Line, Mark, Picture
+from app.lab.scene import Scene
+
+
+def show(scene: Scene, layers: frozenset[str]) -> Exhibit:
+    state = scene.state
+    dots = list(point_dots(scene, state.x, state.y))
+    try:
+        marks, numbers = _fitted(scene, layers)
+    except ValueError:
+        marks, numbers = [], {}
+    names = "mean_x mean_y var_x cov corr slope back_slope slice_mean slice_sd"
+    about = "Points with the contours of a joint Gaussian"
+    surface = slicing(scene) if "slice" in layers else None
+    picture = Picture(scene.x_axis, scene.y_axis, [*marks, *dots], about, surface=surface)
+    return Exhibit(picture, dict.fromkeys(names.split()) | numbers)
+
+
+def _fitted(scene: Scene, layers: frozenset[str]) -> tuple[list[Mark], dict[str, float | None]]:
+    state = scene.state
+    joint = core.fit_joint(state.x, state.y)
+    forth, back = joint.regression().weights, joint.regression(0).weights
+    given = joint.conditional(state.slice_at)
+    marks: list[Mark] = []
+    for level in (0.95, 0.7, 0.35):
+        x, y = joint.ellipse(level).T
+        marks += [Area(x, y, "prior", 0.08), Line(x, y, "prior", 1, 0.5, dash=())]
+    if "slice" in layers and given.sd > 0:
+        ys, at = given.mean + given.sd * np.linspace(-4, 4, 61), state.slice_at
+        bulge = at + 0.13 * scene.x_axis.span * given.density(ys) / given.density(given.mean)
+        marks += [
+            Line([at, at], [state.y_min, state.y_max], "map", 1),
+            Area(bulge, ys, "map", 0.35),
+            Dots(at, given.mean, "map", 16, shape="diamond"),
+            Label(at, ys[-12], "p(y | x)", "map", "right", (-6, 0), True),
+        ]
+    if "line" in layers:
+        marks += straight(scene, forth, "map", "mean of y given x", 0.72, -1)
+    if "direct" in layers and scene.mle:
+        marks += straight(scene, scene.mle.weights[:2], "mle", "least squares", 0.22)
+    if "reverse" in layers:
+        ys = np.array([state.y_min, scene.y_axis.value(0.9), state.y_max])
+        xs = back[0] + back[1] * ys
+        marks += [
+            Line(xs, ys, "truth"),
+            Label(xs[1], ys[1], "mean of x given y", "truth", "right", (-10, 0), True),
+        ]
+    return marks, {
+        "mean_x": joint.mean[0],
+        "mean_y": joint.mean[1],
+        "var_x": joint.covariance[0, 0],
+        "cov": joint.covariance[0, 1],
+        "corr": joint.correlation,
+        "slope": forth[1],
+        "back_slope": back[1],
+        "slice_mean": given.mean,
+        "slice_sd": given.sd,
+    }

@@ -1,0 +1,1 @@
+"""Turns lesson files into pages."""
