@@ -1,0 +1,82 @@
+import re
+
+import pytest
+
+from app.publish.lessons.course import course
+from app.publish.lessons.reading import CLOSING
+from tests.support.lessons import Reader
+
+LESSONS = course()
+PARTS = list(dict.fromkeys(lesson.part for lesson in LESSONS))
+
+
+@pytest.mark.parametrize("part", PARTS)
+def test_every_step_notices_its_task_and_the_next_lesson_needs_no_download(visit, host, part):
+    lessons = [lesson for lesson in LESSONS if lesson.part == part]
+    reader = Reader(visit(f"{host.url}lessons/{lessons[0].slug}/").page).ready()
+    host.served.clear()
+    for lesson in lessons:
+        for section in lesson.sections:
+            reader.expect_step(section.step.id)
+            assert not reader.after.is_visible(), (lesson.slug, section.step.id)
+            reader.unfold()
+            reader.do(section)
+            assert reader.after.is_visible(), (lesson.slug, section.step.id)
+            assert not re.search("undefined|NaN|∞", reader.step.inner_text())
+            reader.follow("Next")
+        reader.expect_step(CLOSING)
+        reader.give_up_on(len(lesson.questions))
+        if lesson is not lessons[-1]:
+            reader.follow("Next lesson")
+    assert not [name for name, _ in host.served if name.endswith((".bin", ".js"))]
+    reader.page.get_by_role("link", name="Lessons").first.click()
+    reader.page.get_by_text(f"{len(lessons)} of {len(LESSONS)} lessons finished").wait_for()
+
+
+def test_each_step_has_a_link_and_back_forward_and_reload_work(visit, host):
+    reader = Reader(visit(f"{host.url}lessons/ridge/#it-mends-a-singular-problem").page).ready()
+    page = reader.page
+    assert reader.state["x"] == [0.5] * 3
+    reader.choose("prior", "Gaussian")
+    reader.follow("Next")
+    reader.follow("Next lesson")
+    reader.expect_step("swap-the-prior")
+    page.go_back()
+    page.go_back()
+    reader.expect_step("it-mends-a-singular-problem")
+    assert reader.state["prior"] == "none"
+    page.go_forward()
+    page.reload()
+    reader.ready().expect_step(CLOSING)
+    assert page.locator("article > header nav .done").count() == 1
+    reader.follow("Continue in the lab")
+    assert reader.ready().state["x"] == [0.5] * 3
+
+
+def test_the_text_is_readable_before_python_and_within_100_kilobytes(visit, new_host):
+    host = new_host(compress=True)
+    for part in ("python-", "bokeh-", "panel-"):
+        host.hold(part)
+    reader = Reader(visit(f"{host.url}lessons/ridge/#the-prior-is-the-penalty").page)
+    reader.expect_step("the-prior-is-the-penalty", live=False)
+    reader.unfold()
+    assert "0.0225" in reader.step.locator("math").last.inner_text()
+    reader.press("Show me")
+    assert "Only the ratio matters" in reader.after.inner_text()
+    assert dict(host.served)["lessons/ridge/index.html"] < 100_000
+
+
+def test_a_wrong_prediction_gets_its_own_reason(visit, host):
+    reader = Reader(visit(f"{host.url}lessons/coin/#change-the-ruler").page).ready()
+    reader.press("the MLE")
+    assert "Each θ keeps its likelihood" in reader.step.inner_text()
+    assert reader.state["coin_scale"] == "log-odds"
+
+
+def test_in_print_every_step_and_every_line_shows(visit, host):
+    host.hold("python-")
+    page = visit(f"{host.url}lessons/one-weight/").page
+    page.emulate_media(media="print")
+    parts = page.locator(".step:not(.closing) :is(.after, .derivation li)").all()
+    assert len(parts) > 6
+    assert all(part.is_visible() for part in parts)
