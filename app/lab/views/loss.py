@@ -233,8 +233,7 @@ def _heights(shape: core.Noise) -> tuple[Callable[[Array], Array], ...]:
 
 def _names(z: Array, curves: dict[str, Array], up: Axis) -> Iterator[Label]:
     """Each name on its own curve, on alternate sides, where that curve is in view."""
-    margin = 0.12 * (z[-1] - z[0])
-    places = (z[0] + margin, 0.86), (z[-1] - margin, 0.86), (z[0] + margin, 0.6)
+    places = (0.75 * z[0], 0.86), (0.65 * z[-1], 0.86), (0.75 * z[0], 0.6)
     for (name, curve), (end, ceiling) in zip(curves.items(), places, strict=False):
         at = int(np.where(curve < ceiling * up.high, np.abs(z - end), np.inf).argmin())
         yield Label(z[at], curve[at], name)

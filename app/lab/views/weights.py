@@ -247,8 +247,8 @@ def _caption(state: State, cut: Slice, peaks: int, touching: bool) -> str:
         )
     if not touching:
         return (
-            f"Here the {PRIOR} costs the {MAP} little: its {LIKELIHOOD} is within 10% of the best "
-            "that these two weights can reach, though a smaller γ would pull harder."
+            f"The {PRIOR} pulls only gently on these two weights: moving them alone from the {MAP} "
+            f"could raise the {LIKELIHOOD} by about 10% at most."
         )
     return (
         f"The {MAP} is where the bold contours of the {LIKELIHOOD} and the {PRIOR} just touch: "
