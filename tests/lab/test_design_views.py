@@ -34,7 +34,7 @@ AWKWARD = {
     "no prior": {"truth": "step", "prior": "none", "degree": 15, "sample_size": 5},
     "narrow prior": {"truth": "wave", "gamma": 1e-8, "prior": "laplace", "degree": 3},
     "wide prior": {"truth": "wave", "gamma": 1e8, "prior_mean": 2, "prior_on_constant": True},
-    "extreme scales": {"gamma": 1e-59, "sigma": 1e59},
+    "extreme scales": {"gamma": 1e-50, "sigma": 1e50},
     "power prior": {"prior": "power", "degree": 2, "x": X[:4], "y": X[:4] ** 3},
     "refused prior": {"prior": "power", "noise": "cauchy", "x": X[:3], "y": X[:3] ** 2},
     "error bars": {"truth": "wave", "noise_growth": 9, "error_bars": True, "test_shift": 2},

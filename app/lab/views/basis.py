@@ -21,7 +21,7 @@ from app.lab.views.rulers import WeightRuler
 from app.lab.views.sweeping import bundle, marked_point, nothing_fitted, some_points
 
 SAMPLES = 121
-MOST_DOTS = 200
+MOST_DOTS = 80
 MOST_NAMES = 6
 
 
@@ -87,8 +87,7 @@ def _sum(scene: Scene, fit: core.Fit, names: list[str]) -> Panel:
 
     up = scene.steady("basis terms", None, heights)
     marks: list[Mark] = [
-        Area(*_filled(x, terms[fit.prior_weights != 0]), role, min(0.1, 0.7 / len(names))),
-        Line(*bundle(x, terms), role, width=1.2, alpha=0.6, dash=()),
+        Line(*bundle(x, terms), role, width=1.3, alpha=0.65, dash=()),
         Line(x, curve, role, width=3.2),
         Dots(state.x[index], state.y[index], "data", 6, 0.7, index=index),
         *_names(x, terms, names, up),
@@ -103,13 +102,6 @@ def _sum(scene: Scene, fit: core.Fit, names: list[str]) -> Panel:
     title = f"Each weight × its function, and {term(role, 'their sum')}{where}"
     description = f"{counted(len(names), 'weighted function')} and their sum"
     return Panel(title, Picture(replace(scene.x_axis, label=""), up, marks, description))
-
-
-def _filled(x: Array, terms: Array) -> tuple[Array, Array]:
-    """The outline between each term and zero."""
-    padded = np.zeros((len(terms), len(x) + 2))
-    padded[:, 1:-1] = np.nan_to_num(terms)
-    return bundle(np.concatenate([x[:1], x, x[-1:]]), padded)
 
 
 def _names(x: Array, terms: Array, names: list[str], up: Axis) -> Iterator[Label]:

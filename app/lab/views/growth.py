@@ -27,7 +27,7 @@ SIZES = (2, 4, 8, 16, 32, 64, 128, 256, 512, 1024, 2048)
 REPEATS = 5
 # A distance this small is rounding.
 NOTHING = 1e-9
-MOST_DOTS = 200
+MOST_DOTS = 80
 
 
 class Distance(NamedTuple):

@@ -19,7 +19,7 @@ from app.lab.views import sweeping
 
 PAIRS = 20
 DRAWN, JUDGED = 81, 200
-MOST_DOTS = 100
+MOST_DOTS = 60
 
 
 class Pair(NamedTuple):

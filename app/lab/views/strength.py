@@ -8,13 +8,12 @@ import numpy as np
 
 import core
 from app.lab.axes import Axis
-from app.lab.kinds import Array
+from app.lab.kinds import POSITIVE, Array
 from app.lab.notation import number, rounded
 from app.lab.picture import Line, Pointer
 from app.lab.scene import Scene
 from app.lab.state import CONTROLS, Changes, State
 from app.lab.views.sweeping import points_key
-from core.checks import LARGEST
 from core.variants import changed
 
 
@@ -53,7 +52,7 @@ class Strength:
         low, high = travel(state)
         low /= 10 ** max(0, math.ceil(math.log10(low / state.gamma) - 1e-9))
         high *= 10 ** max(0, math.ceil(math.log10(state.gamma / high) - 1e-9))
-        return max(low, 1 / LARGEST), min(high, LARGEST)
+        return max(low, POSITIVE.low), min(high, POSITIVE.high)
 
     def gammas(self, count: int) -> Array:
         """From the strongest prior to the weakest."""
