@@ -1,9 +1,11 @@
 import re
+from pathlib import Path
 
 import pytest
 
 from app.publish.lessons.course import course
-from app.publish.lessons.reading import CLOSING
+from app.publish.lessons.reading import CLOSING, read
+from app.publish.site import site_files
 from tests.support.lessons import Reader
 
 LESSONS = course()
@@ -38,6 +40,7 @@ def test_each_step_has_a_link_and_back_forward_and_reload_work(visit, host):
     page = reader.page
     assert reader.state["x"] == [0.5] * 3
     reader.choose("prior", "Gaussian")
+    reader.after.wait_for()
     reader.follow("Next")
     reader.follow("Next lesson")
     reader.expect_step("swap-the-prior")
@@ -60,7 +63,7 @@ def test_the_text_is_readable_before_python_and_within_100_kilobytes(visit, new_
     reader = Reader(visit(f"{host.url}lessons/ridge/#the-prior-is-the-penalty").page)
     reader.expect_step("the-prior-is-the-penalty", live=False)
     reader.unfold()
-    assert "0.0225" in reader.step.locator("math").last.inner_text()
+    assert "0.0225" in reader.step.locator("math").last.text_content()
     reader.press("Show me")
     assert "Only the ratio matters" in reader.after.inner_text()
     assert dict(host.served)["lessons/ridge/index.html"] < 100_000
@@ -80,3 +83,27 @@ def test_in_print_every_step_and_every_line_shows(visit, host):
     parts = page.locator(".step:not(.closing) :is(.after, .derivation li)").all()
     assert len(parts) > 6
     assert all(part.is_visible() for part in parts)
+
+
+def test_an_instructors_own_lesson_plays_to_the_end_and_stays_answered(visit, new_host):
+    example = Path(__file__).parents[2] / "docs/example-lesson"
+    reader = Reader(visit(f"{new_host(site_files(example)).url}lessons/spring/").page).ready()
+    for section in read(example / "spring.md").sections:
+        reader.expect_step(section.step.id)
+        reader.do(section)
+        assert reader.after.is_visible()
+        reader.follow("Next")
+    reader.press("Show me")
+    reader.press("Next question")
+    reader.step.get_by_text("does 7 N").wait_for()
+    reader.step.get_by_role("textbox").fill("14")
+    reader.press("Check")
+    reader.press("Next question")
+    for statement in ("A new reading", "A new γ"):
+        reader.step.get_by_label(statement).check()
+    reader.press("Check")
+    reader.step.locator("[data-event*=quiz-go]").click()
+    reader.step.get_by_text("2 of 3 right").wait_for()
+    reader.page.reload()
+    reader.step.get_by_text("2 of 3 right").wait_for()
+    assert reader.page.locator("article > header nav .done").count() == 3

@@ -1,8 +1,11 @@
 from pathlib import Path
 
-from app.publish.reference import settings_page
+import pytest
+
+from app.publish.reference import PAGES
 
 
-def test_the_settings_page_is_the_table_of_controls():
-    written = (Path(__file__).parents[2] / "docs/settings.md").read_text(encoding="utf-8")
-    assert written == settings_page(), "run: python -m app.publish.reference"
+@pytest.mark.parametrize("name", PAGES)
+def test_a_page_that_restates_the_source_is_current(name):
+    written = (Path(__file__).parents[2] / "docs" / name).read_text(encoding="utf-8")
+    assert written == PAGES[name](), "run: python -m app.publish.reference"
