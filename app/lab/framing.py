@@ -40,6 +40,7 @@ def loaded(state: State, x: Array, y: Array) -> Changes:
         "errors": (),
         "held_out": (),
         "source": "none",
+        "truth": "none",
         **window(x, y),
         **basis_span(x),
         "sigma": None if state.sigma is None else sigma,

@@ -18,7 +18,7 @@ class RealSet(NamedTuple):
 def _anscombe(numeral: str, context: str) -> RealSet:
     return RealSet(
         f"Anscombe {numeral}",
-        f"One of four made-up sets with the same least-squares line. {context}",
+        f"Four made-up sets share one line. {context}",
         "F. J. Anscombe (1973), Graphs in statistical analysis",
         f"From R’s datasets package (GPL){_NO_GRANT}",
     )

@@ -42,6 +42,7 @@ def parts(desk: Desk) -> dict[str, dict[str, Any]]:
     return {
         **address.parts(desk),
         "data-menu": {"sets": _MENU, "most_bytes": MOST_BYTES},
+        "window-tools": {"hidden": not window.applies(desk.state)},
         "source": {"html": _source(desk)},
         "file-dialog": {"html": _file_dialog(choice) if choice else ""},
         "table": {"html": _table(desk.state, place) if place else ""},

@@ -33,7 +33,8 @@ def receive(desk: Desk, name: str, size: int, path: str | None = None) -> Desk:
         limits.check_bytes(size)
         content = Path(path or "").read_bytes()
         if not content.startswith(b"PK"):
-            limits.check_rows(max(content.count(b"\n"), content.count(b"\r") // 2))
+            filled = content.rstrip(b"\r\n\0")
+            limits.check_rows(1 + (filled.count(b"\n") or filled.count(b"\r")))
 
         from app.lab.data.reading.source import Choice, Source
 

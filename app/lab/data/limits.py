@@ -3,8 +3,7 @@
 from app.lab.kinds import MAX_POINTS
 
 MOST_BYTES = 50_000_000
-# Room for titles, a header and totals around the most points that the lab takes.
-MOST_LINES = MAX_POINTS + 50
+MOST_LINES = MAX_POINTS + 1
 MOST_CELLS = 10_000_000
 
 
@@ -18,7 +17,7 @@ def check_bytes(size: int, how: str = "") -> None:
 
 def check_rows(count: int, most: int = MOST_LINES) -> None:
     if count > most:
-        raise ValueError(f"it has {count:,} rows, and the lab takes {MAX_POINTS:,}")
+        raise ValueError(f"it has {count:,} rows, and the lab takes {MAX_POINTS:,} and a header")
 
 
 def check_cells(count: int) -> None:

@@ -173,9 +173,14 @@ class Solver:
         kinked = self._reweights_prior or (self._reweights_points and not self._df)
         if kinked:
             yield f"for floor in np.geomspace(0.1, 1e-9, {_ROUNDS}):  # It rounds off the kinks."
-        else:
-            yield f"for _ in range({_ROUNDS if self._df else 200}):"
+            yield from (f"    {line}" for line in self._round())
+            return
+        watched = "np.r_[w, sigma]" if self._estimated else "w"
+        yield f"for _ in range({_ROUNDS}):"
+        yield f"    before = {watched}"
         yield from (f"    {line}" for line in self._round())
+        yield f"    if np.allclose({watched}, before, rtol=1e-10, atol=0):"
+        yield "        break"
 
     def _round(self) -> Iterator[str]:
         scales = ["sigma", *["gamma"] * (self._power is not None)]

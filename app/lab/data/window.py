@@ -15,11 +15,18 @@ def _part(low: float, high: float, start: float, end: float) -> tuple[float, flo
     return snap(low + start * span, step), snap(low + end * span, step)
 
 
+def applies(state: State) -> bool:
+    """A plot of several inputs frames itself."""
+    return not state.other_inputs
+
+
 def show(desk: Desk, u: list[float], v: list[float], held: bool = False) -> Desk:
     """Looks at the part from u[0] to u[1] across, and v[0] to v[1] up, of the window.
 
     While `held`, that is the window as the gesture found it.
     """
+    if not applies(desk.state):
+        return desk
     desk = desk.begun() if held else desk.released()
     was = desk.gesture.origin if desk.gesture else desk.state
     try:

@@ -5,7 +5,11 @@ const isField = (event) => event.composedPath()[0].matches?.("input:not([type=ch
 export function listenForData(bridge) {
   listenForFiles(bridge);
   followDialog(bridge, "file-dialog", (dialog) => dialog.showModal());
-  followDialog(bridge, "table", (dialog) => dialog.show());
+  followDialog(bridge, "table", (dialog) => {
+    dialog.show();
+    // On a phone the table covers the lower half of the screen, so the plot moves above it.
+    if (dialog.offsetLeft === 0) bridge.figures.plot.element.scrollIntoView();
+  });
   listenToTable(bridge);
 
   // A field with an event sends what it holds; a form with `data-change` sends all its fields.

@@ -21,7 +21,7 @@ function moved(view, from, to, magnified = 1) {
 export function listenToWindow({ element, area }, send, buttons) {
   element.append(buttons);
   const panButton = buttons.querySelector("[data-pan]");
-  const panning = () => panButton.ariaPressed === "true";
+  const panning = () => !buttons.hidden && panButton.ariaPressed === "true";
   const pointers = new Map();
   let view = null;
   let wheelTimer;
@@ -51,7 +51,7 @@ export function listenToWindow({ element, area }, send, buttons) {
 
   // A pinch on a trackpad arrives as a wheel with Ctrl.
   area.addEventListener("wheel", (event) => {
-    if (!event.ctrlKey && !event.metaKey) return;
+    if (buttons.hidden || !(event.ctrlKey || event.metaKey)) return;
     event.preventDefault();
     if (drawing() || pointers.size) return;
     const pixels = Math.max(-WHEEL.most, Math.min(WHEEL.most, event.deltaY * (event.deltaMode ? 20 : 1)));
@@ -87,7 +87,7 @@ export function listenToWindow({ element, area }, send, buttons) {
 
   area.addEventListener("keydown", (event) => {
     const { key } = event;
-    if (event.ctrlKey || event.metaKey || event.altKey || drawing()) return;
+    if (event.ctrlKey || event.metaKey || event.altKey || buttons.hidden || drawing()) return;
     if (["+", "=", "-"].includes(key)) zoom(key !== "-");
     else if (key === "0") send({ type: "fit-to-data" });
     else if (panning() && key in ARROWS) step({ u: 0.1 * ARROWS[key][0], v: 0.1 * ARROWS[key][1] }, { u: 0, v: 0 });

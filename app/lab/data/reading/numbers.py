@@ -4,6 +4,7 @@ import math
 import re
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import suppress
 
 _PLAIN = str.maketrans("−–－＋．，’\u00a0\u202f\u2009", "---+.,'   ")
 _MONEY = r"(?:[A-Z]{0,2}\$|[€£¥₹₩₽]|(?:CHF|EUR|USD|GBP) )"
@@ -25,7 +26,7 @@ def _decimal_by(mark: str, other: str) -> re.Pattern[str]:
     return re.compile(
         rf"[{mark}](?:\d{{1,2}}(?![\d.,])|\d{{4}}|\d+[eE][-+\d]|(?<=\d{{4}}.)\d"
         rf"|(?<=[{other}' ]\d{{3}}.)\d|(?<![1-9].)(?<![\d.,]0.)\d)"
-        rf"|[{other}]\d{{3}}[{other}]\d{{3}}"
+        rf"|[{other}]\d{{2,3}}[{other}]\d{{3}}"
     )
 
 
@@ -79,10 +80,16 @@ def _spelled(cell: str, mark: str) -> tuple[float, str]:
     return -size if signs and signs != ["+"] else size, unit
 
 
-def read_numbers(cells: Sequence[str], mark: str) -> tuple[list[float], str]:
-    """Each value, or NaN, and the column's unit. A cell in another unit is NaN too."""
+def read_numbers(cells: Sequence[str], mark: str, plain: int = 0) -> tuple[list[float], str]:
+    """Each value, or NaN, and the column's unit. A cell in another unit is NaN too.
+
+    `plain` counts the column's other cells, which are bare numbers.
+    """
+    other, joined = "," if mark == "." else ".", "\0".join(cells)
+    if other not in joined and "_" not in joined and joined.count("\0") == len(cells) - 1:
+        with suppress(ValueError):
+            return list(map(float, joined.replace(",", ".").split("\0"))), ""
     values, units = [], {}
-    other = "," if mark == "." else "."
     for at, cell in enumerate(cells):
         try:
             # Nearly every cell is plain, and float() is many times quicker than a pattern.
@@ -95,9 +102,12 @@ def read_numbers(cells: Sequence[str], mark: str) -> tuple[list[float], str]:
             if unit:
                 units[at] = unit
     usual, count = (Counter(units.values()).most_common(1) or [("", 0)])[0]
-    if 2 * count <= sum(not math.isnan(value) for value in values) - len(units):
+    if count and count < plain + sum(not math.isnan(value) for value in values) - len(units):
         usual = ""
     for at, unit in units.items():
         if unit != usual:
             values[at] = math.nan
+    if usual in ("%", "‰"):
+        # Among percentages, a bare 0.5 may mean a half.
+        values = [v if at in units or v == 0 else math.nan for at, v in enumerate(values)]
     return values, usual

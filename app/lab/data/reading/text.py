@@ -5,6 +5,7 @@ import io
 import warnings
 from collections.abc import Iterable
 from itertools import islice
+from typing import NamedTuple
 
 from app.lab.data import limits
 from app.lab.data.reading.cells import holds_a_point, is_value, is_word
@@ -60,22 +61,40 @@ def _split(lines: Iterable[str], separator: str) -> list[list[str]]:
         ) from None
 
 
+class _Trial(NamedTuple):
+    """How well a separator suits the opening lines."""
+
+    separator: str
+    points: int
+    # The share of those rows' cells that are values.
+    purity: float
+    headed: bool
+
+    @classmethod
+    def of(cls, separator: str, lines: list[str]) -> "_Trial":
+        rows = [row[:40] for row in _split((line[:4000] for line in lines), separator) if row]
+        found = [at for at, row in enumerate(rows) if holds_a_point(row)]
+        cells = [cell for at in found for cell in rows[at] if cell]
+        first = min(found, default=0)
+        headed = first > 0 and len(rows[first - 1]) == len(rows[first])
+        return cls(separator, len(found), sum(map(is_value, cells)) / (len(cells) or 1), headed)
+
+
 def _separator(lines: list[str]) -> str:
-    """Of those that find points in about the most lines, the one that leaves the fewest scraps."""
-    found = {}
-    for separator in _SEPARATORS:
-        if not any(separator in line for line in lines):
-            continue
-        rows = [row[:40] for row in _split((line[:4000] for line in lines), separator)]
-        points = [[cell for cell in row if cell] for row in rows if holds_a_point(row)]
-        values = sum(sum(map(is_value, row)) for row in points)
-        found[separator] = len(points), values / (sum(map(len, points)) or 1)
-    # Text columns hold spaces and commas more often than they hold tabs or semicolons.
-    most = max((count for count, _ in found.values()), default=0)
-    likely = [each for each, (count, _) in found.items() if count >= 0.5 * most]
-    if not likely or likely[0] != "," or " " not in likely:
-        return (likely or [","])[0]
-    return " " if found[" "][1] == 1 > found[","][1] else ","
+    trials = [_Trial.of(each, lines) for each in _SEPARATORS if each in "".join(lines)]
+    most = max((trial.points for trial in trials), default=0)
+    likely = [trial for trial in trials if 2 * trial.points >= most]
+    if not likely:
+        return ","
+    best = likely[0]
+    for rival in likely[1:]:
+        if rival.separator == " ":
+            # Spaces would close up the empty cells of any table but one with decimal commas.
+            better = best.separator == "," and rival.purity == 1 > best.purity
+        else:
+            better = rival.headed and not best.headed and rival.purity >= best.purity
+        best = rival if better else best
+    return best.separator
 
 
 def _check_quotes(rows: list[list[str]], separator: str) -> None:

@@ -17,7 +17,7 @@ _WORDS = (
 )
 _LABEL = re.compile(
     rf"^[^\w\n]*(?:(?:{_WORDS})\b.{{0,30}}|.{{1,30}} totals?[^\w\n]*)$",
-    re.IGNORECASE | re.MULTILINE,
+    re.IGNORECASE,
 )
 _LETTER = re.compile(r"[^\W\d_]{3}|[Σ合总합]")
 
@@ -28,10 +28,11 @@ def labelled(table: Table) -> dict[int, str]:
     body = table.rows[table.start :]
     for at in range(max(map(len, body), default=0)):
         cells = [row[at] for row in body if at < len(row)]
-        texts = {cell for cell in cells if isinstance(cell, str)}
+        texts = [cell for cell in cells if isinstance(cell, str)]
         joined = "\n".join(texts)
-        if not _LETTER.search(joined) or not (labels := set(_LABEL.findall(joined)) & texts):
+        if not _LETTER.search(joined):
             continue
+        labels = {text for text in set(texts) if _LABEL.match(text[:80].strip())}
         rows = [i for i, row in enumerate(body) if at < len(row) and row[at] in labels]
         # A word that most rows share describes the points, as in "Statistic: mean".
         if 2 * len(rows) <= len(body):
@@ -50,9 +51,11 @@ def _sums(value: float, others: Array) -> bool:
 def unlabelled(columns: Sequence[Array], rows: NDArray[np.intp]) -> list[int]:
     """The first or last of `rows`, where its numbers are the sums of all the others'."""
     found = []
-    for row, others in ((rows[:1], rows[1:]), (rows[-1:], rows[:-1])) if len(rows) > 3 else ():
+    for row, others in ((rows[:1], rows[1:]), (rows[-1:], rows[:-1])) if len(rows) > 2 else ():
         summed = [each for each in columns if _sums(float(each[row[0]]), each[others])]
         stands_out = any(abs(each[row[0]]) > 2 * np.abs(each[others]).max() for each in summed)
-        if len(summed) > 1 or stands_out:
+        # In 1, 2, 3 and its multiples, the third is the sum by chance.
+        counting = len(rows) == 3 and all(np.ptp(np.diff(each[rows])) < 1e-9 for each in summed)
+        if (len(summed) > 1 and not counting) or stands_out:
             found.append(int(row[0]))
     return found

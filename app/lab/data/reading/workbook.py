@@ -32,7 +32,7 @@ class Workbook:
 
     def rows_of(self, sheet: str) -> list[Row]:
         try:
-            found = self._book.get_sheet_by_name(sheet)
+            found = self._book.get_sheet_by_name(sheet, load_merged_cells=False)
             rows: list[Any] = found.to_python(skip_empty_area=False, preserve_errors=True)
         except CalamineError:
             raise ValueError(_DAMAGED) from None
