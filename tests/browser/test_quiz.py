@@ -150,19 +150,21 @@ def play(hand, question, right):
 
 
 @pytest.mark.parametrize(("make_hand", "options"), [(Mouse, {}), (Finger, PHONE), (Keys, {})])
-def test_a_whole_round_of_every_kind_right_and_wrong(visit, host, make_hand, options):
-    round = round_of(*KINDS, *KINDS)
+def test_a_whole_round_of_every_kind_right_and_wrong(visit, host, make_hand, options, full):
+    wrong = KINDS if full or make_hand is Mouse else ()
+    round = round_of(*KINDS, *wrong)
+    size = len(round.families)
     lab = visit(f"{host.url}quiz/#{round.link()}", **options).ready()
     hand, page = make_hand(lab), lab.page
-    for at in range(len(round.families)):
+    for at in range(size):
         right = at < len(KINDS)
-        expect(page.locator(".track > b")).to_have_text(f"Question {at + 1} of 16")
+        expect(page.locator(".track > b")).to_have_text(f"Question {at + 1} of {size}")
         expect(page.locator(".question h2")).to_be_focused()
         play(hand, round.question(at), right)
         expect(page.locator(".verdict")).to_have_text("✓ Right." if right else "✗ Not so.")
         assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
         hand.button(re.compile("Next question|See the summary"))
-    expect(page.locator(".score")).to_have_text("8 of 16 right")
+    expect(page.locator(".score")).to_have_text(f"{len(KINDS)} of {size} right")
 
 
 def answer(lab, at):

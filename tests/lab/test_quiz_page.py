@@ -82,7 +82,7 @@ def test_a_class_link_gives_the_same_round_whatever_the_history():
     for _ in range(10):
         assert tabs[0].html("question") == tabs[1].html("question")
         question = tabs[0].sitting.question
-        assert question.prompt in printed
+        assert forms.prompt(question) in printed
         assert question.solution in printed
         for tab in tabs:
             tab.play(True)
@@ -124,6 +124,12 @@ def test_a_reload_resumes_with_the_same_numbers_and_the_work_so_far():
     home = Tab(storage=tab.storage)
     home.press("invitation", "Resume at question 2")
     assert home.fragment == tab.fragment
+
+
+def test_a_new_worker_carries_on_where_a_lost_one_stood():
+    tab, new = Tab(THREE.link(), {}).play(True), Tab(storage={})
+    new.send("restore", values={"fragment": tab.fragment, "stored": tab.storage})
+    assert (new.html("track"), new.html("question")) == (tab.html("track"), tab.html("question"))
 
 
 def test_an_unreadable_number_costs_no_attempt_and_a_second_press_is_not_a_second_answer():

@@ -111,6 +111,6 @@ def test_a_class_link_from_the_first_release_still_opens():
     tab = Tab(RELEASED["link"], {})
     same_bank = "made with version" not in tab.text("warning")
     for prompt in RELEASED["prompts"]:
-        assert prompt in tab.text("question") or not same_bank
+        assert prompt in tab.text("question").replace("\u00a0", " ") or not same_bank
         tab.play(True)
     assert "10 of 10 right" in tab.text("report")

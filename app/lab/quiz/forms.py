@@ -27,7 +27,8 @@ def actions(*buttons: str) -> str:
 
 
 def prompt(question: Question) -> str:
-    return f'<div class="prompt">{question.prompt}</div>'
+    unbroken = question.prompt.replace(" = ", "\u00a0=\u00a0")
+    return f'<div class="prompt">{unbroken}</div>'
 
 
 def option_texts(question: Question) -> list[str]:

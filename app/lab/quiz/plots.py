@@ -82,8 +82,9 @@ def answered(question: Question, response: str, glide: float = 1) -> Picture | N
     answer, figure = question.answer, question.figure
     if isinstance(answer, Predict):
         after = _picture(answer.outcome)
-        if figure is not None:
-            after = _between(_picture(figure, question.masks), after, glide)
+        if figure is None or not glides(question):
+            return _with(after, *question.marks)
+        after = _between(_picture(figure, question.masks), after, glide)
         return _with(after, *question.marks) if glide == 1 else after
     if figure is None:
         return None
@@ -167,6 +168,28 @@ def _clearest(own: Array, others: Sequence[Array]) -> int:
     return int(np.argmax(room - 9 * np.maximum(np.abs(mine - 0.5).max(axis=0) - 0.45, 0)))
 
 
+def glides(question: Question) -> bool:
+    """Whether it is a prediction whose outcome has the same axes as its figure."""
+    if not isinstance(question.answer, Predict) or question.figure is None:
+        return False
+    before, after = _picture(question.figure, question.masks), _picture(question.answer.outcome)
+    return (before.x, before.y) == (after.x, after.y)
+
+
+def _ghosts(picture: Picture) -> list[Line]:
+    curves = [mark for mark in picture.marks if isinstance(mark, Line) and mark.width >= 2]
+    return [replace(curve, alpha=0.3 * curve.alpha) for curve in curves]
+
+
+def only_ghosts_are_faint(question: Question) -> bool:
+    """Whether a prediction leaves ghosts, and has no other curves that look like them."""
+    assert isinstance(question.answer, Predict)
+    assert question.figure is not None
+    own = [*_picture(question.answer.outcome).marks, *question.marks]
+    faint = any(isinstance(mark, Line) and 0.3 < mark.alpha < 1 for mark in own)
+    return bool(_ghosts(_picture(question.figure, question.masks))) and not faint
+
+
 def _likeness(mark: Mark) -> object:
     width = mark.width if isinstance(mark, Line) else None
     return type(mark), mark.role, width, np.shape(mark.x), np.shape(mark.y)
@@ -174,13 +197,7 @@ def _likeness(mark: Mark) -> object:
 
 def _between(before: Picture, after: Picture, glide: float) -> Picture:
     """Each mark part of the way from its like in `before`, whose curves stay as ghosts."""
-    if (before.x, before.y) != (after.x, after.y):
-        return after
-    ghosts = [
-        replace(mark, alpha=0.3 * mark.alpha)
-        for mark in before.marks
-        if isinstance(mark, Line) and mark.width >= 2
-    ]
+    ghosts = _ghosts(before)
     if glide == 1:
         return replace(after, marks=[*ghosts, *after.marks])
     share, marks = glide * glide * (3 - 2 * glide), list[Mark](ghosts)

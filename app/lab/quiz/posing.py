@@ -132,8 +132,9 @@ def _how(question: Question) -> str:
 
 def _legend(sitting: Sitting, question: Question, response: str) -> str:
     answer = question.answer
-    if isinstance(answer, Predict) and question.figure is not None:
-        return f"Faint curves are as they were before. {button('Replay', 'quiz-glide', to=0)}"
+    if plots.glides(question):
+        ghosts = "Faint curves are as they were before. " * plots.only_ghosts_are_faint(question)
+        return ghosts + button("Replay", "quiz-glide", to=0)
     if isinstance(answer, Sketch):
         return "The green bars show where each square had to be."
     if not isinstance(answer, Challenge):

@@ -11,7 +11,7 @@ from app.lab.notation import counted
 from app.lab.quiz import marking, plots, progress, rounds, working
 from app.lab.quiz.bank import bank
 from app.lab.quiz.progress import Progress, Record
-from app.lab.quiz.question import Predict, Question
+from app.lab.quiz.question import Question
 from app.lab.quiz.rounds import Round
 from app.lab.quiz.topics import TOPICS
 from app.lab.quiz.working import Work
@@ -150,7 +150,7 @@ def _recorded(sitting: Sitting, question: Question, response: str, right: bool) 
     round, at, now = sitting.round, sitting.at, int(time.time() * 1000)
     record = Record(round.families[at], right, sitting.work.hints, response, now, round.link())
     known = sitting.progress.adding({f"{round.id}/{at}": record})
-    glide = 0 if isinstance(question.answer, Predict) else 1
+    glide = 0 if plots.glides(question) else 1
     return replace(sitting, progress=known, work=Work(), unread="", glide=glide)
 
 
