@@ -1,6 +1,6 @@
 """One state with its fits, each computed when first needed."""
 
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, cast
@@ -13,7 +13,7 @@ from app.lab.axes import Axis
 from app.lab.kinds import Array
 from app.lab.model import Estimate, Problem, fit_formula
 from app.lab.state import State
-from app.lab.sweep import Sweep
+from app.lab.sweep import Steps, Sweep
 
 CURVE_SAMPLES = 241
 
@@ -70,7 +70,7 @@ class Scene:
         self._solved[purpose] = _Solved(key, fit, quick=warm is not None)
         return fit
 
-    def sweep[T](self, purpose: str, key: Hashable, steps: Callable[[], Iterator[T]]) -> Sweep[T]:
+    def sweep[T](self, purpose: str, key: Hashable, steps: Callable[[], Steps[T]]) -> Sweep[T]:
         """Slow work, a slice at a time. `key` is all that it depends on; a new one restarts it.
 
         Mid-drag nothing is computed, and what was found before comes back marked as stale.

@@ -32,6 +32,12 @@ _IMPORTED_LATE = ("hashlib", "textwrap")
 _USUAL_CODECS = ("cp1252", "cp437", "latin_1", "utf_16_le", "utf_16_be", "utf_32_le", "utf_32_be")
 
 
+# Without columns for tracebacks, bytecode is a sixth smaller.
+_ENVIRONMENT = {"PYTHONOPTIMIZE": "2", "PYTHONNODEBUGRANGES": "1"}
+# These only attach help texts, which no one can read in the worker.
+_EMPTIED = ("numpy/_core/_add_newdocs.py", "numpy/_core/_add_newdocs_scalars.py")
+
+
 def _worker_sources() -> list[Path]:
     found = [path for name in WORKER_PACKAGES for path in (PROJECT / name).rglob("*.py")]
     parents = [PROJECT / "app/__init__.py", PROJECT / "app/content/__init__.py"]
@@ -80,7 +86,7 @@ def _in_pyodide(mounts: Mapping[str, Path], **job: Any) -> None:
         "mounts": {inside: str(path) for inside, path in mounts.items()},
         "script": str(HERE / "compile_inside.py"),
         "argument": job,
-        "env": {"PYTHONOPTIMIZE": "2"},
+        "env": _ENVIRONMENT,
     }
     subprocess.run([node(), HERE / "pyodide_run.mjs", json.dumps(settings)], check=True)
 
@@ -96,12 +102,14 @@ def _compile_libraries(out: Path) -> None:
         library.extractall(sources)
     for wheel in WHEELS:
         shutil.copytree(wheel.folder(), sources, dirs_exist_ok=True)
+    for name in _EMPTIED:
+        (sources / name).write_bytes(b"")
     _in_pyodide({"/out": out}, compile=[("/out/sources", "/out/library", 2)])
     shutil.rmtree(sources)
 
 
 def _libraries() -> Path:
-    key = digest(*(package.sha256.encode() for package in (PYODIDE, *WHEELS)))
+    key = digest(repr((PYODIDE, WHEELS, _ENVIRONMENT, _EMPTIED)).encode())
     return cached_folder(f"libraries-{key}", _compile_libraries) / "library"
 
 
@@ -117,7 +125,7 @@ def _pack(files: Mapping[str, Path]) -> bytes:
     contents = {inside: path.read_bytes() for inside, path in sorted(files.items())}
     index = json.dumps([[inside, len(data)] for inside, data in contents.items()]).encode()
     packed = b"".join([len(index).to_bytes(4, "little"), index, *contents.values()])
-    return gzip.compress(packed, compresslevel=7, mtime=0)
+    return gzip.compress(packed, compresslevel=8, mtime=0)
 
 
 def _make_bundles(out: Path) -> None:

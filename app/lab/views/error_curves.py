@@ -66,7 +66,7 @@ def by_size(scene: Scene) -> Sheet:
     fit = scene.fits[scene.leading]
     priors = tuple(each.prior for each in scene.fits.values())
     key = sweeping.points_key(fit), judge.key, family_key, priors
-    sweep = sweeping.run(scene, "errors by size", key, steps)
+    sweep = scene.sweep("errors by size", key, steps)
     now, up = getattr(state, setting), _error_axis(judge, sweep, "size")
     panels = []
     for role in scene.fits:
@@ -95,7 +95,7 @@ def by_penalty(scene: Scene) -> Sheet:
             work = partial(core.regularization_path, fit, [gamma], folds=judge.folds)
             yield (yield from judge.trial("map", strength.at(gamma), work))
 
-    sweep = sweeping.run(scene, "errors by penalty", (strength.key, judge.key), steps)
+    sweep = scene.sweep("errors by penalty", (strength.key, judge.key), steps)
     up = _error_axis(judge, sweep, "penalty")
     panel = _panel(judge, sweep, "map", strength.now, strength.axis(), up, strength.pull)
     best = _best(sweep, "map")

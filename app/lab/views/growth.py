@@ -71,7 +71,7 @@ def show(scene: Scene, world: World) -> Sheet:
     noise = type(fit.noise), state.df, state.error_bars or state.sigma, state.error_bars
     priors = tuple(each.prior for each in scene.fits.values())
     key = world, fit.basis, noise, priors, fit.standardize
-    sweep = sweeping.run(scene, "growth", key, lambda: _distances(scene, world))
+    sweep = scene.sweep("growth", key, lambda: _distances(scene, world))
     floor = scene.steady("growth floor", (world, fit.basis), lambda: _floor(fit.basis, world))
     panels = [_by_size(scene, world, sweep, floor), _gaps(scene, world)]
     total = len(SIZES) * len(scene.fits)

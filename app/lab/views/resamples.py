@@ -66,7 +66,7 @@ def show(scene: Scene, world: World) -> Sheet:
     fit = scene.fits[scene.leading]
     models = tuple((each.basis, each.noise, each.prior) for each in scene.fits.values())
     key = world, fit.x.tobytes(), models, fit.standardize
-    sweep = sweeping.run(scene, "resamples", key, lambda: _pairs(scene.fits, world))
+    sweep = scene.sweep("resamples", key, lambda: _pairs(scene.fits, world))
     found = {role: [pair for pair in sweep.found if pair.role == role] for role in scene.fits}
     spreads = {role: _spread(pairs, world) for role, pairs in found.items() if sweep.done}
     if sweep.stale:

@@ -1,7 +1,7 @@
 """What the views that fit one model many times have in common."""
 
-from collections.abc import Callable, Hashable, Iterator, Sequence
-from typing import Any, cast
+from collections.abc import Hashable, Sequence
+from typing import Any
 
 import numpy as np
 
@@ -11,7 +11,7 @@ from app.lab.buttons import button
 from app.lab.kinds import Array
 from app.lab.scene import Scene
 from app.lab.sheet import Sheet
-from app.lab.sweep import Steps, Sweep
+from app.lab.sweep import Sweep
 from app.lab.views import common
 
 # How strongly a sweep is drawn once the drag under way has left it behind.
@@ -36,11 +36,6 @@ def needs_prior(caption: str) -> Sheet:
 
 def points_key(fit: core.Fit) -> Hashable:
     return fit.x.tobytes(), fit.y.tobytes(), fit.noise, fit.standardize
-
-
-def run[T](scene: Scene, purpose: str, key: Hashable, steps: Callable[[], Steps[T]]) -> Sweep[T]:
-    """A sweep whose steps may pause. What it finds holds no None."""
-    return scene.sweep(purpose, key, cast(Callable[[], Iterator[T]], steps))
 
 
 def progress(sweep: Sweep[Any], total: int) -> float | None:

@@ -42,7 +42,7 @@ def show(scene: Scene) -> Sheet:
     if not fit.penalized.any():
         return Sheet("The only weight is the constant, which the prior leaves free: add a term.")
     strength, now = Strength(scene, fit), fit.prior_weights[fit.penalized]
-    sweep = sweeping.run(scene, "weight path", strength.key, lambda: _stops(strength))
+    sweep = scene.sweep("weight path", strength.key, lambda: _stops(strength))
     at = np.array([stop.at for stop in sweep.found])
     paths = np.array([stop.penalised for stop in sweep.found] or np.zeros((0, len(now)))).T
     ruler = scene.steady(
