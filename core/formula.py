@@ -214,7 +214,8 @@ class Formula:
 
     text: str
     names: tuple[str, ...] = field(init=False, compare=False)
-    _steps: tuple[_Step, ...] = field(init=False, compare=False, repr=False)
+    #: The parsed formula in order of evaluation; each step names earlier ones by their places.
+    steps: tuple[_Step, ...] = field(init=False, compare=False, repr=False)
 
     def __post_init__(self) -> None:
         if not isinstance(self.text, str):
@@ -229,7 +230,7 @@ class Formula:
         names = (s.symbol for s in steps if isinstance(s.symbol, str) and not s.arguments)
         object.__setattr__(self, "text", text)
         object.__setattr__(self, "names", tuple(dict.fromkeys(names)))
-        object.__setattr__(self, "_steps", steps)
+        object.__setattr__(self, "steps", steps)
 
     def evaluate(self, values: Mapping[str, ArrayLike]) -> Array:
         """The value, in the shape that all of `values` broadcast to.
@@ -245,7 +246,7 @@ class Formula:
         results = self._run(values)
         slopes: list[dict[str, Array | float]] = []
         with np.errstate(all="ignore"):
-            for (symbol, arguments, _), result in zip(self._steps, results, strict=True):
+            for (symbol, arguments, _), result in zip(self.steps, results, strict=True):
                 slope: dict[str, Array | float] = {}
                 if not arguments and symbol in names:
                     slope[str(symbol)] = 1.0
@@ -275,19 +276,19 @@ class Formula:
             return None
         at = [float(result[failures[0]]) for result in results]
         # Follow the bad value back to the step that made it from finite arguments.
-        step = self._steps[-1]
+        step = self.steps[-1]
         while bad := [i for i in step.arguments if not math.isfinite(at[i])]:
-            step = self._steps[bad[0]]
+            step = self.steps[bad[0]]
         if not step.arguments:
             return f"{step.source} is not a finite number"
         # sqrt and log fail on their argument, a division on its divisor, a power on its base.
         culprit = step.arguments[-1 if step.symbol == "/" else 0]
         needs = _OPERATIONS[str(step.symbol)].needs
         if needs and (at[culprit] == 0 or (at[culprit] < 0 and step.symbol != "/")):
-            reason = f"{needs}, but {self._steps[culprit].source} is {at[culprit]:.6g}"
+            reason = f"{needs}, but {self.steps[culprit].source} is {at[culprit]:.6g}"
         else:
             reason = f"{step.source} is too large to compute"
-        named = {s.symbol: value for s, value in zip(self._steps, at, strict=True)}
+        named = {s.symbol: value for s, value in zip(self.steps, at, strict=True)}
         where = ", ".join(f"{name} = {named[name]:.6g}" for name in self.names)
         return f"{reason} at {where}" if where else reason
 
@@ -296,7 +297,7 @@ class Formula:
             raise ValueError(f"The formula uses {', '.join(missing)}, but no value was given.")
         results: list[Array] = []
         with np.errstate(all="ignore"):
-            for symbol, arguments, _ in self._steps:
+            for symbol, arguments, _ in self.steps:
                 if arguments:
                     results.append(_OPERATIONS[str(symbol)].value(*(results[i] for i in arguments)))
                 else:

@@ -14,7 +14,7 @@ from app.lab.scene import Scene
 from app.lab.widgets import widgets
 
 HINTS = {
-    "draw": "Drag a point, or add one, and watch the fit follow.",
+    "draw": "Drag a point, or add one. The fit follows.",
     "brush": "Sweep across the plot to sketch many points.",
     "erase": "Touch or sweep over points to delete them.",
 }

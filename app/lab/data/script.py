@@ -151,7 +151,7 @@ def _python(formula: core.Formula, names: dict[str, str]) -> str:
         text, binds = written[at]
         return text if binds >= needs else f"({text})"
 
-    for symbol, arguments, _ in formula._steps:
+    for symbol, arguments, _ in formula.steps:
         if not isinstance(symbol, str):
             written.append(("np.pi" if symbol == np.pi else literal(symbol), _BINDING["atom"]))
         elif not arguments:

@@ -11,6 +11,8 @@ import { followTheme } from "./theme.js";
 const bridge = new Bridge();
 const { send, figures, watchers } = bridge;
 const [dials, asked] = document.querySelector(".spare").children;
+const companion = bridge.slots.companion;
+const narrow = matchMedia("(max-width: 1000px)");
 const articles = new Map();
 const here = () => location.pathname.replace(/index\.html$/, "");
 let article = document.querySelector("article");
@@ -40,6 +42,13 @@ function reveal(outcome = "") {
   tick();
 }
 
+/** On a phone, the second picture goes right under the controls that change it. */
+function placeCompanion() {
+  if (narrow.matches) (section.querySelector(".task") ?? section.querySelector(".dock")).after(companion);
+  else bridge.slots.stage.after(companion);
+}
+narrow.addEventListener("change", placeCompanion);
+
 /** Shows the step in the address, afresh. */
 function showStep() {
   const sections = [...article.querySelectorAll(".step")];
@@ -52,6 +61,7 @@ function showStep() {
   for (const guess of section.querySelectorAll(".guess")) Object.assign(guess, { disabled: false, className: "guess" });
   document.querySelector(".spare").append(dials, asked);
   section.querySelector(".dock").append(step ? dials : asked);
+  placeCompanion();
   tick();
   if (step && !section.querySelector(".task")) reveal();
 }

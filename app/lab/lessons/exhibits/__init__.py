@@ -15,7 +15,7 @@ LAYERS = {
     "covariance": ("curve",),
     "coin": ("prior",),
     "mean": (),
-    "counter": (),
+    "counter": ("rows",),
     "selection": ("backward",),
     "market": (),
     "cause": (),
