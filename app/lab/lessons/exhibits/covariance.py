@@ -7,9 +7,11 @@ from app.lab.data_plot import point_dots
 from app.lab.lessons.exhibits import Exhibit
 from app.lab.notation import number
 from app.lab.picture import Area, Label, Line, Mark, Picture
+from app.lab.points import drawn_points
 from app.lab.scene import Scene
 
 NAMES = ("cov", "corr", "mean_x", "mean_y", "mean_xy", "curve_r2")
+MOST_RECTANGLES = 60
 
 
 def show(scene: Scene, layers: frozenset[str]) -> Exhibit:
@@ -26,14 +28,17 @@ def show(scene: Scene, layers: frozenset[str]) -> Exhibit:
         numbers |= zip(
             NAMES, (value, correlation, a, b, found.mean_xy, curve.r_squared), strict=True
         )
-        for x, y, area in list(zip(state.x, state.y, found.rectangles, strict=True))[:60]:
+        for row in drawn_points(len(state.x), MOST_RECTANGLES):
+            x, y, area = state.x[row], state.y[row], found.rectangles[row]
             marks.append(Area([a, x, x, a], [b, b, y, y], "map" if area > 0 else "mle", 0.12))
-        cross = [a, a, np.nan, state.x_min, state.x_max], [state.y_min, state.y_max, np.nan, b, b]
+        top = scene.y_axis.value(0.92)
+        cross = [a, a, np.nan, state.x_min, state.x_max], [state.y_min, top, np.nan, b, b]
+        middle, reading = scene.x_axis.value(0.5), f"covariance {number(value)}"
         marks += [
             Line(*cross, "muted", 1),
-            Label(state.x_max, state.y_max, "adds", "map", "right", (-8, -14), True),
-            Label(state.x_min, state.y_max, "subtracts", "mle", "left", (8, -14), True),
-            Label(a, state.y_min, f"covariance {number(value)}", "data", offset=(0, 14), bold=True),
+            Label(state.x_min, state.y_min, "adds", "map", "left", (8, 14), True),
+            Label(state.x_max, state.y_min, "subtracts", "mle", "right", (-8, 14), True),
+            Label(middle, state.y_max, reading, "data", offset=(0, -12), bold=True),
         ]
         if "curve" in layers:
             marks.append(Line(scene.grid, curve.predict(scene.grid), "truth"))

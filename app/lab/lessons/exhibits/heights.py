@@ -2,38 +2,48 @@
 
 import numpy as np
 
+import core
+from app.lab.kinds import Array
 from app.lab.lessons.exhibits import Exhibit
 from app.lab.lessons.exhibits.parts import slicing, stacked_dots, straight
 from app.lab.notation import number
-from app.lab.picture import Area, Dots, Label, Line, Mark, Picture, segments
+from app.lab.picture import Area, Dots, Label, Line, Mark, Picture
 from app.lab.scene import Scene
+
+# The longest bar, as a share of the plot's width.
+REACH = 0.16
 
 
 def show(scene: Scene, layers: frozenset[str]) -> Exhibit:
-    state, span = scene.state, scene.x_axis.span
+    state = scene.state
     x, y = state.x, state.y
     at = float(x[np.abs(x - state.slice_at).argmin()])
     inside = y[x == at]
-    levels = np.array(sorted(set(inside.tolist())))
-    shares = (inside[:, None] == levels).mean(axis=0)
-    edges, ends = at + span * np.array([-0.02, 0.02]), [state.y_min, state.y_max]
-    toward_middle = 1 if scene.x_axis.fraction(at) < 0.75 else -1
-    bars = segments(at, levels, at + toward_middle * span * 0.16 * shares / shares.max(), levels)
+    mean, across = float(inside.mean()), float(scene.x_axis.fraction(at))
+    edges = at + scene.x_axis.span * np.array([-0.02, 0.02, 0.02, -0.02])
     marks: list[Mark] = [
-        Area(edges[[0, 1, 1, 0]], np.repeat(ends, 2), "map", 0.12),
-        Line(*bars, "map", 11, 0.6),
+        Area(edges, np.repeat([state.y_min, scene.y_axis.value(0.93)], 2), "map", 0.1),
         stacked_dots(x[x != at], y[x != at], "muted", 0.3),
+        *_distribution(scene, at, inside, bell="means" in layers and state.show_densities),
     ]
     if "diagonal" in layers:
-        marks += straight(scene, [0, 1], "truth", "y = x", 0.9)
+        marks += straight(scene, [0, 1], "truth", "y = x", 0.1, -1)
     if "means" in layers and scene.mle:
-        columns = sorted(set(x.tolist()))
-        marks += straight(scene, scene.mle.weights[:2], "mle", "fitted line", 0.12)
+        columns = np.unique(x)
+        marks += straight(scene, scene.mle.weights[:2], "mle", "fit", 0.92, -1)
         marks.append(Dots(columns, [y[x == column].mean() for column in columns], "map", 9))
-    mean, align = float(inside.mean()), "right" if toward_middle > 0 else "left"
+    clear_of_the_edges = scene.x_axis.value(min(max(across, 0.14), 0.86))
     marks += [
-        Dots(at, mean, "map", 18, shape="diamond"),
-        Label(at, mean, f"mean {number(mean)}", "map", align, (-14 * toward_middle, 0), True),  # type: ignore[arg-type]
+        Dots(at, mean, "paper", 28, shape="diamond"),
+        Dots(at, mean, "map", 20, shape="diamond"),
+        Label(
+            clear_of_the_edges,
+            state.y_max,
+            f"mean {number(mean)}",
+            "map",
+            offset=(0, -11),
+            bold=True,
+        ),
     ]
     numbers = {
         "slice_x": at,
@@ -48,3 +58,21 @@ def show(scene: Scene, layers: frozenset[str]) -> Exhibit:
     return Exhibit(
         Picture(scene.x_axis, scene.y_axis, marks, about, surface=slicing(scene)), numbers
     )
+
+
+def _distribution(scene: Scene, at: float, inside: Array, bell: bool) -> list[Mark]:
+    """A bar for the count at each y, and on the same scale the counts that the model expects."""
+    levels, counts = np.unique(inside, return_counts=True)
+    gaps = np.diff(np.unique(scene.state.y))
+    bin_width = float(np.median(gaps)) if len(gaps) else scene.y_axis.span / 20
+    direction = 1 if scene.x_axis.fraction(at) < 1 - REACH else -1
+    per_point = direction * REACH * scene.x_axis.span / counts.max()
+    bar_x = at + per_point * np.outer(counts, [0, 1, 1, 0, np.nan])
+    bar_y = levels[:, None] + 0.22 * bin_width * np.array([-1, -1, 1, 1, np.nan])
+    marks: list[Mark] = [Area(bar_x.ravel(), bar_y.ravel(), "map", 0.6)]
+    if bell and (fit := scene.mle) and (sigma := float(np.mean(fit.scale))):
+        model = core.Normal(float(fit.predict(np.array([at]))[0]), sigma)
+        ys = model.mean + sigma * np.linspace(-4, 4, 81)
+        bulge = at + per_point * len(inside) * bin_width * model.density(ys)
+        marks += [Area(bulge, ys, "mle", 0.15), Line(bulge, ys, "mle", 2, dash=())]
+    return marks

@@ -4,8 +4,9 @@ import numpy as np
 
 import core
 from app.lab.data_plot import point_dots
+from app.lab.kinds import Array
 from app.lab.lessons.exhibits import Exhibit
-from app.lab.lessons.exhibits.parts import slicing, straight
+from app.lab.lessons.exhibits.parts import slicing
 from app.lab.picture import Area, Dots, Label, Line, Mark, Picture
 from app.lab.scene import Scene
 
@@ -40,20 +41,9 @@ def _fitted(scene: Scene, layers: frozenset[str]) -> tuple[list[Mark], dict[str,
             Line([at, at], [state.y_min, state.y_max], "map", 1),
             Area(bulge, ys, "map", 0.35),
             Dots(at, given.mean, "map", 16, shape="diamond"),
-            Label(at, ys[-12], "p(y | x)", "map", "right", (-6, 0), True),
+            Label(at, ys[15], "p(y | x)", "map", "left", (14, 0), True),
         ]
-    if "line" in layers:
-        marks += straight(scene, forth, "map", "mean of y given x", 0.72, -1)
-    if "direct" in layers and scene.mle:
-        marks += straight(scene, scene.mle.weights[:2], "mle", "least squares", 0.22)
-    if "reverse" in layers:
-        ys = np.array([state.y_min, scene.y_axis.value(0.9), state.y_max])
-        xs = back[0] + back[1] * ys
-        marks += [
-            Line(xs, ys, "truth"),
-            Label(xs[1], ys[1], "mean of x given y", "truth", "right", (-10, 0), True),
-        ]
-    return marks, {
+    return marks + _lines(scene, layers, forth, back), {
         "mean_x": joint.mean[0],
         "mean_y": joint.mean[1],
         "var_x": joint.covariance[0, 0],
@@ -64,3 +54,22 @@ def _fitted(scene: Scene, layers: frozenset[str]) -> tuple[list[Mark], dict[str,
         "slice_mean": given.mean,
         "slice_sd": given.sd,
     }
+
+
+def _lines(scene: Scene, layers: frozenset[str], forth: Array, back: Array) -> list[Mark]:
+    """They are named in a corner, since they can coincide or point any way."""
+    state, lines = scene.state, {}
+    xs, ys = np.array([state.x_min, state.x_max]), np.array([state.y_min, state.y_max])
+    if "line" in layers:
+        # Broad and pale where the direct fit must show on top of it.
+        width, alpha = (9, 0.4) if "direct" in layers else (2.5, 1)
+        lines["mean of y given x"] = Line(xs, forth[0] + forth[1] * xs, "map", width, alpha)
+    if "direct" in layers and scene.mle:
+        lines["direct fit"] = Line(xs, scene.mle.predict(xs), "mle")
+    if "reverse" in layers:
+        lines["mean of x given y"] = Line(back[0] + back[1] * ys, ys, "truth")
+    key = [
+        Label(xs[1], ys[0], text, line.role, "right", (-8, 14 + 18 * row), True)
+        for row, (text, line) in enumerate(reversed(lines.items()))
+    ]
+    return [*lines.values(), *key]
