@@ -15,7 +15,7 @@ def show(scene: Scene, _: frozenset[str]) -> Exhibit:
     watching = scene.state.experiment == "watch"
     watched = WORLD.observed().draw(200, seed=1).T
     x, y = watched if watching else WORLD.intervened().draw(200, seed=2).T
-    learned, now, ends = core.fit(*watched), core.fit(x, y), np.array([-3.5, 3.5])
+    learned, now, ends = core.fit(*watched), core.fit(x, y), np.array([-4, 4])
     marks: list[Mark] = [
         Dots(x, y, "data", 7, 0.55),
         Line(ends, learned.predict(ends), "mle"),
@@ -25,9 +25,9 @@ def show(scene: Scene, _: frozenset[str]) -> Exhibit:
     ]
     if not watching:
         marks += [
-            Line(ends, now.predict(ends), "truth"),
-            Label(3.4, now.predict([3.4])[0], "what happens", "truth", "right", (0, -14), True),
+            Line(ends, now.predict(ends), "hand"),
+            Label(3.4, now.predict([3.4])[0], "after acting", "hand", "right", (0, -14), True),
         ]
-    axes = Axis(-3.5, 3.5, "x: size of the garden"), Axis(-3.5, 3.5, "y: price")
+    axes = Axis(-4, 4, "garden x (0 is typical)"), Axis(-4, 4, "price y (0 is typical)")
     numbers = {"watched_slope": learned.weights[1], "slope": now.weights[1]}
     return Exhibit(Picture(*axes, marks, "Price against the size of the garden"), numbers)

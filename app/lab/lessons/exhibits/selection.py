@@ -9,9 +9,10 @@ from app.lab.equation import term_names
 from app.lab.lessons.exhibits import Exhibit
 from app.lab.model import Problem
 from app.lab.notation import term
-from app.lab.picture import Dots, Label, Line, Mark, Picture
+from app.lab.picture import Dots, Line, Mark, Picture
 from app.lab.scene import Scene
 from app.lab.sheet import Panel, Sheet
+from app.lab.views.rulers import count_axis
 
 FOLDS = 5
 
@@ -30,16 +31,14 @@ def show(scene: Scene, layers: frozenset[str]) -> Exhibit:
     validation = [step.trial.validation.score.rmse for step in steps if step.trial.validation]
 
     marks: list[Mark] = []
-    for errors, role, text, side in (
-        (train, "mle", "training", -1),
-        (validation, "test", "validation", 1),
-    ):
+    for errors, role in ((train, "data"), (validation, "mle")):
         marks += [
-            Line(sizes[: at + 1], errors[: at + 1], role),
+            Line(sizes[: at + 1], errors[: at + 1], role, dash=()),
             Dots(sizes[: at + 1], errors[: at + 1], role),
-            Label(sizes[at], errors[at], text, role, offset=(0, 15 * side), bold=True),
+            Dots(sizes[at], errors[at], role, 17, hollow=True),
         ]
-    axes = Axis(-0.5, max(sizes) + 1.5, "terms kept"), Axis(0, 1.2 * max(*train, *validation))
+    title = f"Error: {term('data', 'training')} · {term('mle', 'cross-validated')}"
+    axes = count_axis(sorted(sizes), "terms kept"), Axis(0, 1.2 * max(*train, *validation))
     errors_so_far = Picture(*axes, marks, "Training and validation error against the terms kept")
     caption = f"In the model: {term('mle', ', '.join(names[j] for j in now.kept))}."
     if now.term is not None:
@@ -53,12 +52,9 @@ def show(scene: Scene, layers: frozenset[str]) -> Exhibit:
     )
     numbers = {
         "kept": sizes[at],
-        "last_term": now.term,
         "train": train[at],
         "validation": validation[at],
         "best_kept": sizes[int(np.argmin(validation))],
         "best_validation": min(validation),
     }
-    return Exhibit(
-        picture, numbers, Sheet(caption, [Panel("Root mean squared error", errors_so_far)])
-    )
+    return Exhibit(picture, numbers, Sheet(caption, [Panel(title, errors_so_far)]))
