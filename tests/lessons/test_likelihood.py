@@ -57,7 +57,7 @@ def test_a_slice_has_the_counts_and_mean_of_its_column(at):
 def test_the_bell_is_the_models_density_on_the_scale_of_the_bars():
     state = before_and_after("the-model")[1]
     picture = exhibit(Scene(state), "heights", ["means"]).picture
-    bars, (bell,) = drawn(picture, Area, "map")[-1], drawn(picture, Area, "mle")
+    bars, (bell,) = drawn(picture, Area, "map")[-1], drawn(picture, Line, "mle")[:1]
     line = stats.linregress(state.x, state.y)
     density = stats.norm(line.intercept + line.slope * 68.5, state.sigma).pdf(bell.y)
     # Galton's bins are an inch wide, so a bar's share of all the bars is a density.
@@ -69,7 +69,7 @@ def test_most_of_galtons_means_are_near_the_line_and_short_parents_have_shorter_
     columns, line = np.unique(state.x), stats.linregress(state.x, state.y)
     means = np.array([state.y[state.x == column].mean() for column in columns])
     assert (abs(means - line.intercept - line.slope * columns) < 0.5).mean() > 0.8
-    assert means[columns < 66].max() < means[columns == 71.5]
+    assert means[columns < 66].max() < means[columns == 70.5]
 
 
 @pytest.mark.parametrize("seed", range(4))

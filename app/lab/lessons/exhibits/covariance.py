@@ -30,8 +30,8 @@ def show(scene: Scene, layers: frozenset[str]) -> Exhibit:
         )
         for row in drawn_points(len(state.x), MOST_RECTANGLES):
             x, y, area = state.x[row], state.y[row], found.rectangles[row]
-            marks.append(Area([a, x, x, a], [b, b, y, y], "map" if area > 0 else "mle", 0.12))
-        top = scene.y_axis.value(0.92)
+            marks.append(Area([a, x, x, a], [b, b, y, y], "map" if area > 0 else "mle", 0.16))
+        top = scene.y_axis.value(0.88)
         cross = [a, a, np.nan, state.x_min, state.x_max], [state.y_min, top, np.nan, b, b]
         middle, reading = scene.x_axis.value(0.5), f"covariance {number(value)}"
         marks += [

@@ -1,5 +1,7 @@
 """A slice through points whose x comes in bins: the distribution of y in one column."""
 
+from dataclasses import replace
+
 import numpy as np
 
 import core
@@ -12,6 +14,8 @@ from app.lab.scene import Scene
 
 # The longest bar, as a share of the plot's width.
 REACH = 0.16
+# The slice stops this far up the plot, to leave room for its label.
+TOP = 0.9
 
 
 def show(scene: Scene, layers: frozenset[str]) -> Exhibit:
@@ -21,9 +25,11 @@ def show(scene: Scene, layers: frozenset[str]) -> Exhibit:
     inside = y[x == at]
     mean, across = float(inside.mean()), float(scene.x_axis.fraction(at))
     edges = at + scene.x_axis.span * np.array([-0.02, 0.02, 0.02, -0.02])
+    others = stacked_dots(x[x != at], y[x != at], "muted", 0.35)
     marks: list[Mark] = [
-        Area(edges, np.repeat([state.y_min, scene.y_axis.value(0.93)], 2), "map", 0.1),
-        stacked_dots(x[x != at], y[x != at], "muted", 0.3),
+        Area(edges, np.repeat([state.y_min, scene.y_axis.value(TOP)], 2), "map", 0.1),
+        # Smaller, or a phone runs the rows together.
+        replace(others, size=0.7 * np.asarray(others.size)),
         *_distribution(scene, at, inside, bell="means" in layers and state.show_densities),
     ]
     if "diagonal" in layers:
@@ -72,7 +78,10 @@ def _distribution(scene: Scene, at: float, inside: Array, bell: bool) -> list[Ma
     marks: list[Mark] = [Area(bar_x.ravel(), bar_y.ravel(), "map", 0.6)]
     if bell and (fit := scene.mle) and (sigma := float(np.mean(fit.scale))):
         model = core.Normal(float(fit.predict(np.array([at]))[0]), sigma)
-        ys = model.mean + sigma * np.linspace(-4, 4, 81)
+        ys = np.minimum(model.mean + sigma * np.linspace(-4, 4, 81), scene.y_axis.value(TOP))
         bulge = at + per_point * len(inside) * bin_width * model.density(ys)
-        marks += [Area(bulge, ys, "mle", 0.15), Line(bulge, ys, "mle", 2, dash=())]
+        marks += [
+            Area([*bulge, at, at], [*ys, ys[-1], ys[0]], "mle", 0.15),
+            Line(bulge, ys, "mle", 2, dash=()),
+        ]
     return marks

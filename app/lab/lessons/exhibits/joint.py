@@ -37,11 +37,12 @@ def _fitted(scene: Scene, layers: frozenset[str]) -> tuple[list[Mark], dict[str,
     if "slice" in layers and given.sd > 0:
         ys, at = given.mean + given.sd * np.linspace(-4, 4, 61), state.slice_at
         bulge = at + 0.13 * scene.x_axis.span * given.density(ys) / given.density(given.mean)
+        inward = 1 if scene.x_axis.fraction(at) < 0.6 else -1
         marks += [
             Line([at, at], [state.y_min, state.y_max], "map", 1),
             Area(bulge, ys, "map", 0.35),
             Dots(at, given.mean, "map", 16, shape="diamond"),
-            Label(at, ys[15], "p(y | x)", "map", "left", (14, 0), True),
+            Label(at, ys[15], "p(y | x)", "map", offset=(42 * inward, 0), bold=True),
         ]
     return marks + _lines(scene, layers, forth, back), {
         "mean_x": joint.mean[0],
