@@ -15,7 +15,7 @@ from core.noise import CauchyNoise, GaussianNoise, LaplaceNoise, Noise, PowerNoi
 from core.nonlinear import FormulaFit, fit_formula, formula_weights
 from core.notes import Note
 from core.priors import GaussianPrior, LaplacePrior, PowerPrior, Prior, equivalent_lambda
-from core.resampling import BiasVariance, bias_variance
+from core.resampling import BiasVariance, bias_variance, exact_variance
 from core.result import Fit
 from core.samples import add_noise
 from core.selection import SelectionStep, Subset, backward_selection, forward_selection
@@ -77,6 +77,7 @@ __all__ = [
     "degree_sweep",
     "draw_prior",
     "equivalent_lambda",
+    "exact_variance",
     "fit",
     "fit_coin",
     "fit_formula",

@@ -18,7 +18,7 @@ from core.sweeps import Sweep
 from core.validation import is_linear_in_y
 from core.variants import changed, frame_at, refit, row_scales
 
-__all__ = ["BiasVariance", "bias_variance"]
+__all__ = ["BiasVariance", "bias_variance", "exact_variance"]
 
 type Truth = Callable[[Array], ArrayLike]
 
@@ -75,6 +75,24 @@ def _heights(truth: Truth, x: Array) -> Array:
     if heights.shape not in ((), (len(x),)):
         raise ValueError(f"the true curve must give one number per point, not {heights.shape}")
     return np.full(len(x), heights)
+
+
+def exact_variance(fit: Fit, noise_variances: ArrayLike, at: ArrayLike) -> Array | None:
+    """The variance of the curve `at` each x, over all samples at the fit's x with this noise.
+
+    None unless the fit is least squares or ridge. Those see y only through its parts along the
+    design's columns, so one refit for each column is enough.
+    """
+    if not is_linear_in_y(fit):
+        return None
+    variances = checks.finite("the noise variances", noise_variances)
+    if variances.shape not in ((), fit.y.shape) or (variances < 0).any():
+        raise ValueError("give one noise variance, or one per point, and none below 0")
+    spread = np.sqrt(variances) * np.ones(len(fit.y))
+    directions = np.linalg.qr(fit.design.q * (spread / row_scales(fit))[:, None])[0]
+    still = refit(fit, y=0 * spread).predict(at)
+    moves = (refit(fit, y=spread * each).predict(at) - still for each in directions.T)
+    return sum((move**2 for move in moves), np.zeros(len(still)))
 
 
 def bias_variance(

@@ -48,7 +48,7 @@ def _surface(scene: Scene, roles: list[str], fading: Array | None) -> Picture:
             np.pad(p, ((0, 0), (0, 1)), constant_values=np.nan) for p in seen(a, b, height)
         )
         marks.append(Line(across, up, role, width=1.3, alpha=0.8))
-        marks.append(Label(-1.6, 1.5, scene.name_of(role), role, "left", (0, -18 * place), True))
+        marks.append(Label(1.3, 1.25, scene.name_of(role), role, "left", (0, -18 * place), True))
     if roles and state.show_residuals:
         residuals = scene.estimates[scene.leading].residuals
         at = points.drawn_points(len(residuals), MOST_RESIDUALS)

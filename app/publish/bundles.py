@@ -9,6 +9,7 @@ import hashlib
 import json
 import shutil
 import subprocess
+import time
 import zipfile
 from collections.abc import Iterator, Mapping
 from pathlib import Path
@@ -17,7 +18,7 @@ from typing import Any
 from playwright._impl._driver import compute_driver_executable
 
 from app.lab.data.reading.source import ENCODINGS
-from app.publish.downloads import PYODIDE, WHEELS, cached_folder
+from app.publish.downloads import CACHE, PYODIDE, WHEELS, cached_folder
 
 HERE = Path(__file__).parent
 PROJECT = HERE.parent.parent
@@ -129,6 +130,10 @@ def _pack(files: Mapping[str, Path]) -> bytes:
 
 
 def _make_bundles(out: Path) -> None:
+    # Every edit of the source makes new bundles, so old ones must not pile up.
+    for old in CACHE.glob("bundles-*"):
+        if old.stat().st_mtime < time.time() - 24 * 3600:
+            shutil.rmtree(old, ignore_errors=True)
     for source in _worker_sources():
         (out / "sources" / source).parent.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(PROJECT / source, out / "sources" / source)

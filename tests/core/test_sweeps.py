@@ -183,3 +183,15 @@ def test_the_lasso_path_is_optimal_between_its_knots(seed):
         assert ours.log_likelihood + ours.log_prior == pytest.approx(
             best.log_likelihood + best.log_prior, abs=1e-6
         )
+
+
+@pytest.mark.parametrize("prior", [None, core.GaussianPrior(0.4, mean=1)])
+@pytest.mark.parametrize("degree", [3, 9])
+def test_the_exact_variance_sums_every_points_own_effect(prior, degree):
+    rng = np.random.default_rng(degree)
+    x, at, variances = np.linspace(-1, 1, 8), np.linspace(-1.2, 1.2, 5), rng.uniform(0, 2, 8)
+    model = core.Polynomial(degree), core.GaussianNoise(rng.uniform(0.2, 1, 8)), prior
+    still = core.fit(x, np.zeros(8), *model)
+    effects = np.array([core.fit(x, y, *model).predict(at) - still.predict(at) for y in np.eye(8)])
+    assert core.exact_variance(still, variances, at) == pytest.approx(variances @ effects**2)
+    assert core.exact_variance(core.refit(still, noise=core.LaplaceNoise(1)), 1, at) is None

@@ -111,8 +111,7 @@ def test_bias_and_variance_agree_with_the_closed_form_for_ridge(shift):
         cells = re.findall(r"<td>([^<]+)</td>", sheet.html)[4 * row : 4 * row + 4]
         told = [read_number(cell) for cell in cells]
         assert told[0] == pytest.approx(bias, rel=0.06)
-        # Twenty independent samples tell a variance only roughly.
-        assert told[1] == pytest.approx(variance, rel=0.45)
+        assert told[1] == pytest.approx(variance, rel=0.05)
         assert told[2:] == pytest.approx([0.25**2, sum(told[:3])], rel=0.06)
         biases.append(bias)
     assert f"less variance and {'more' if biases[1] > biases[0] else 'less'} bias" in sheet.caption

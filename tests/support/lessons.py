@@ -6,7 +6,6 @@ from app.lab.kinds import Choice, Switch, Text
 from app.lab.lessons import showing
 from app.lab.scene import Scene
 from app.lab.state import CONTROLS
-from app.lab.widgets import widgets
 from tests.support.driver import Lab
 
 
@@ -48,7 +47,7 @@ class Reader(Lab):
             for event in events:
                 desk = update(desk, event)
             for name, value in action.get("set", {}).items():
-                self._operate(name, value, desk.state)
+                self._operate(name, value, showing.present(step, desk, Scene(desk.state)).parts)
             if "set" not in action:
                 self._gesture(action["press"][0] if "press" in action else "plot", events[:-1])
             self.set()
@@ -59,7 +58,7 @@ class Reader(Lab):
         places = [self.pixel(event["u"], event["v"], figure) for event in events]
         self.drag(places[0], places[-1], steps=2)
 
-    def _operate(self, name, value, state):
+    def _operate(self, name, value, parts):
         kind = CONTROLS[name].kind
         if name == "turn":
             self.drag(self.pixel(0.3, 0.5), self.pixel(0.7, 0.5), steps=2)
@@ -71,7 +70,7 @@ class Reader(Lab):
             self.widget(name).get_by_role("textbox").fill(value)
             self.page.keyboard.press("Enter")
         else:
-            slider = widgets(Scene(state), hide_estimate=False)[name]
+            slider = parts[name]
             along = (slider["value"] - slider["start"]) / (slider["end"] - slider["start"])
             self.widget(name).scroll_into_view_if_needed()
             rail = self.widget(name).locator(".noUi-base").bounding_box()

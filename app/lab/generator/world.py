@@ -70,10 +70,12 @@ class World:
         """σ at each x. Beyond the fitted range it grows no further."""
         return np.asarray(self.sigma * self.growth ** (np.clip(x, -1, 1) / 2))
 
-    def noise_variance(self, x: Array) -> float:
+    def noise_variances(self, x: Array) -> Array:
         thrown = (NEAREST**2 + NEAREST * FARTHEST + FARTHEST**2) / 3
-        ordinary = NOISES[self.noise][1] * float((self.scales(x) ** 2).mean())
-        return ordinary + self.outlier_share * thrown
+        return np.asarray(NOISES[self.noise][1] * self.scales(x) ** 2 + self.outlier_share * thrown)
+
+    def noise_variance(self, x: Array) -> float:
+        return float(self.noise_variances(x).mean())
 
     def inputs(self, stream: int, count: int) -> Array:
         return self._draws(stream, 0).uniform(-1, 1, count)

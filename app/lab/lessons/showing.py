@@ -43,7 +43,8 @@ def quantities(step: Step, desk: Desk) -> Quantities:
 
 
 def written(value: float | None) -> str:
-    """Counts in full; anything else to three digits."""
+    """Counts in full, rounding error as 0, and anything else to three digits."""
+    value = 0.0 if value is not None and abs(value) < 1e-12 else value
     whole = value is not None and abs(value) < 1e9 and value.is_integer()
     return (
         f"{value:,.0f}".replace("-0", "0").replace("-", "−") if whole else number(value, trim=True)
@@ -62,6 +63,8 @@ def present(step: Step, desk: Desk, scene: Scene) -> Presentation:
         for name, part in widgets(scene, hide_estimate=False).items()
         if (offered := name.partition(":")[0] in step.controls) or name.endswith(":row")
     }
+    for name, (start, end) in step.ranges.items():
+        controls[name] = {**controls.get(name, {}), "start": start, "end": end}
     parts = {
         **desk_parts(desk, scene),
         **controls,

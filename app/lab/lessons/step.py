@@ -32,6 +32,8 @@ class Step:
     done: Sequence[str] = ()
     # Actions that do the task, or that play out a prediction.
     solve: Sequence[Action] = ()
+    # Where a whole-number slider starts and ends, if not as in the lab.
+    ranges: Mapping[str, Sequence[int]] = field(default_factory=dict)
     # The formulas of the live numbers in the text.
     numbers: Sequence[str] = ()
 

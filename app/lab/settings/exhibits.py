@@ -20,8 +20,20 @@ class ExhibitSettings:
         travel=lambda s: (s.first_center, s.last_center),
         **_dial("Slice at x"),
     )
-    heads: int = control(0, Whole(0, 100), "Lessons: flips that came up heads.", **_dial("Heads"))
-    tails: int = control(0, Whole(0, 100), "Lessons: flips that came up tails.", **_dial("Tails"))
+    heads: int = control(
+        0,
+        Whole(0, 100),
+        "Lessons: flips that came up heads.",
+        travel=lambda _: (0, 40),
+        **_dial("Heads"),
+    )
+    tails: int = control(
+        0,
+        Whole(0, 100),
+        "Lessons: flips that came up tails.",
+        travel=lambda _: (0, 40),
+        **_dial("Tails"),
+    )
     alpha: int = control(2, Whole(1, 20), "Lessons: α of the Beta prior.", **_dial("Prior α"))
     beta: int = control(2, Whole(1, 20), "Lessons: β of the Beta prior.", **_dial("Prior β"))
     coin_scale: str = control(

@@ -33,6 +33,20 @@ class Pair(NamedTuple):
     training_errors: Array
 
 
+class Budget(NamedTuple):
+    """The parts of the expected squared error over the test range."""
+
+    bias: float
+    variance: float
+    noise: float
+    # If not, the bias and variance are rough estimates from the samples.
+    exact: bool
+
+    @property
+    def total(self) -> float:
+        return self.bias + self.variance + self.noise
+
+
 def judged_at(world: World) -> Array:
     """The middles of equal steps across the test range."""
     return (np.arange(JUDGED) + 0.5) * 2 / JUDGED - 1 + world.shift
@@ -56,10 +70,14 @@ def _pairs(fits: dict[str, core.Fit], world: World) -> Iterator[Pair | None]:
             yield Pair(role, drawn, curves[:, :DRAWN], curves[:, DRAWN:], weights, errors)
 
 
-def _spread(pairs: Sequence[Pair], world: World) -> core.BiasVariance:
+def _budget(fit: core.Fit, pairs: Sequence[Pair], world: World) -> Budget:
     at = judged_at(world)
     curves, weights, errors = map(np.concatenate, list(zip(*pairs, strict=True))[3:])
-    return core.BiasVariance(world.curve(at), curves, weights, errors, world.noise_variance(at))
+    spread = core.BiasVariance(world.curve(at), curves, weights, errors, world.noise_variance(at))
+    finite = math.isfinite(spread.noise_variance)
+    exact = core.exact_variance(fit, world.noise_variances(fit.x), at) if finite else None
+    variance = spread.mean_variance if exact is None else float(exact.mean())
+    return Budget(_bias(spread), variance, spread.noise_variance, exact is not None)
 
 
 def show(scene: Scene, world: World) -> Sheet:
@@ -68,7 +86,11 @@ def show(scene: Scene, world: World) -> Sheet:
     key = world, fit.x.tobytes(), models, fit.standardize
     sweep = scene.sweep("resamples", key, lambda: _pairs(scene.fits, world))
     found = {role: [pair for pair in sweep.found if pair.role == role] for role in scene.fits}
-    spreads = {role: _spread(pairs, world) for role, pairs in found.items() if sweep.done}
+    spreads: dict[str, Budget] = {}
+    if sweep.done:
+        spreads = scene.kept(
+            "budgets", key, lambda: {r: _budget(scene.fits[r], p, world) for r, p in found.items()}
+        )
     if sweep.stale:
         caption = sweeping.CATCHING_UP
     else:
@@ -81,20 +103,21 @@ def show(scene: Scene, world: World) -> Sheet:
     )
 
 
-def _caption(world: World, spreads: dict[str, core.BiasVariance]) -> str:
-    start = f"Over {2 * PAIRS} fresh samples at the same x"
-    if any(math.isnan(each.expected_error) for each in spreads.values()):
+def _caption(world: World, spreads: dict[str, Budget]) -> str:
+    count = "" if all(each.exact for each in spreads.values()) else f"{2 * PAIRS} "
+    start = f"Over {count}fresh samples at the same x"
+    if any(math.isnan(each.total) for each in spreads.values()):
         return f"{start}, bias and variance are undefined, as is a curve in the test range."
     if math.isinf(world.noise_variance(np.zeros(1))):
         return f"{start}, these figures may never settle, since Cauchy noise has no variance."
     if len(spreads) == 2:
         mle, map_ = spreads["mle"], spreads["map"]
-        variance = _compared(map_.mean_variance, mle.mean_variance)
-        bias = _compared(_bias(map_), _bias(mle))
+        variance = _compared(map_.variance, mle.variance)
+        bias = _compared(map_.bias, mle.bias)
         return f"{start}, the {MAP} has {variance} variance and {bias} bias, beside the {MLE}."
     ((role, only),) = spreads.items()
     larger = "variance (the fits differ)"
-    if _bias(only) > only.mean_variance:
+    if only.bias > only.variance:
         larger = "bias (their mean misses the truth)"
     return f"{start}, the {term(role, role.upper())} strays mostly through {larger}."
 
@@ -111,14 +134,15 @@ def _bias(spread: core.BiasVariance) -> float:
     return 0.0 if spread.mean_squared_bias < 1e-18 * size else spread.mean_squared_bias
 
 
-def _table(scene: Scene, spreads: dict[str, core.BiasVariance]) -> str:
+def _table(scene: Scene, spreads: dict[str, Budget]) -> str:
     heads = ("", "bias²", "+ variance", "+ noise", "= test error")
     rows = []
     for role in scene.fits:
         cells = ["…"] * 4
         if each := spreads.get(role):
-            parts = _bias(each), each.mean_variance, each.noise_variance, each.expected_error
-            cells = [number(part, 2) for part in parts]
+            rough = "" if each.exact else "≈ "
+            cells = [rough + number(part, 2) for part in (each.bias, each.variance, each.total)]
+            cells.insert(2, number(each.noise, 2))
         row = "".join(f"<td>{cell}</td>" for cell in cells)
         rows.append(f'<tr><th scope="row">{term(role, role.upper())}</th>{row}</tr>')
     head = "".join(f'<th scope="col">{text}</th>' if text else "<td></td>" for text in heads)

@@ -45,8 +45,8 @@ def _written(element: Element, symbols: set[str]) -> str:
         symbols.add(text)
     elif tag == "mi" and text.isalpha():
         tag, attributes = "mo", {"lspace": "0.15em", "rspace": "0.15em"}
-    elif tag == "mo" and text == "~":
-        text = "∼"
+    elif text in ("~", "∼"):
+        tag, text = "mo", "∼"
     elif tag == "mo" and text in "|‖/":
         attributes |= {"lspace": "0", "rspace": "0"}
     written = "".join(f' {name}="{escape(value)}"' for name, value in attributes.items())

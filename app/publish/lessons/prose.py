@@ -36,6 +36,7 @@ MARKDOWN = (
     .use(attrs_plugin, spans=True, allowed=["class"])
 )
 MARKDOWN.inline.ruler.after("text", "live_number", _keep_live_number)
+_PUNCTUATED = re.compile("<math(?:(?!</math>).)*</math>[,.;:?]")
 # A character of the private-use area stands for each live number while LaTeX is read.
 _FIRST_MARK = 0xE000
 
@@ -110,7 +111,7 @@ class Prose:
                 parts.append(f'<b class="{role}">' if token.nesting > 0 else "</b>")
             else:
                 parts.append(_plain([token]))
-        return "".join(parts)
+        return _PUNCTUATED.sub(r'<span class="unbroken">\g<0></span>', "".join(parts))
 
     def _place(self, formula: str) -> int:
         self.numbers.setdefault(formula, self._line)

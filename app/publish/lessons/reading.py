@@ -11,6 +11,7 @@ from markdown_it.token import Token
 from app.content.data import SETS
 from app.lab.desk import Desk
 from app.lab.examples import EXAMPLES
+from app.lab.kinds import Whole
 from app.lab.lessons import showing
 from app.lab.lessons.step import Step
 from app.lab.state import CONTROLS
@@ -25,6 +26,7 @@ LAB_BLOCK = (
     "data",
     "set",
     "controls",
+    "ranges",
     "points",
     "show",
     "exhibit",
@@ -189,7 +191,22 @@ def _step(name: str, lab: Fields, previous: Step, folder: Path) -> Step:
         lab.names("exhibit"),
         lab.names("done"),
         _numbers_read(lab.get("solve", list, [])),
+        _ranges(lab),
     )
+
+
+def _ranges(lab: Fields) -> dict[str, list[int]]:
+    ranges = {}
+    for name, ends in lab.get("ranges", dict, {}).items():
+        kind = CONTROLS[name].kind if name in lab.names("controls") and name in CONTROLS else None
+        pair = isinstance(ends, list) and list(map(type, ends)) == [int, int]
+        if not (isinstance(kind, Whole) and pair and kind.low <= ends[0] < ends[1] <= kind.high):
+            raise MistakeError(
+                lab.line("ranges"),
+                f"{name} needs a whole-number slider and two ends within its own",
+            )
+        ranges[name] = ends
+    return ranges
 
 
 def _numbers_read(value: Any) -> Any:

@@ -102,11 +102,11 @@ async function follow() {
 watchers.lesson = () => {
   const { step: id, met, numbers } = bridge.values.lesson;
   if (id !== step?.id || bridge.channel.unanswered.some(({ type }) => type === "step")) return;
-  const predicting = section.querySelector(".guess");
-  if (met && !predicting && step.done.length) reveal("✓ Done");
-  // Each text keeps the numbers of which it is true.
-  const parts = predicting ? [section.matches(".revealed") ? ".after, .why" : ".before, .task"] : [".before, .task", met && ".after"];
-  for (const live of section.querySelectorAll(`:is(${parts.filter(Boolean)}) [data-live]`)) {
+  // A prediction's numbers are those of its own before and after, which the build has written.
+  if (section.querySelector(".guess")) return;
+  if (met && step.done.length) reveal("✓ Done");
+  // The explanation keeps the numbers of which it is true.
+  for (const live of section.querySelectorAll(`:is(.before, .task${met ? ", .after" : ""}) [data-live]`)) {
     live.textContent = numbers[live.dataset.live];
   }
 };
@@ -133,8 +133,9 @@ addEventListener("click", (event) => {
 });
 addEventListener("popstate", follow);
 
+// The picture holds still until a prediction is made.
 for (const [name, figure] of Object.entries(figures)) {
-  listenToPointer(name, figure, send, () => (name === "plot" && step?.points ? "draw" : null));
+  listenToPointer(name, figure, (event) => (event.type === "hover" || !section.querySelector(".guess:enabled")) && send(event), () => (name === "plot" && step?.points ? "draw" : null));
 }
 listenToKeys(figures.plot, (event) => (!step || step.points) && send(event));
 followAnswers(bridge);

@@ -13,7 +13,7 @@ LAYERS = {
     "heights": ("means", "diagonal"),
     "joint": ("slice", "line", "direct", "reverse"),
     "covariance": ("curve",),
-    "coin": ("prior",),
+    "coin": ("prior", "mean"),
     "mean": (),
     "counter": ("rows",),
     "selection": ("backward",),

@@ -97,11 +97,11 @@ def curve(
 
 
 def plot(state: State, marks: Sequence[Mark], description: str) -> Picture:
-    """The state's points on its own axes, over `marks`. Those held out are hollow squares."""
+    """The state's points on its own axes, over `marks`. Those held out are hollow diamonds."""
     held = state.held_out > 0 if len(state.held_out) else np.zeros(len(state.x), bool)
     dots = [Dots(state.x[~held], state.y[~held], "data")]
     if held.any():
-        dots.append(Dots(state.x[held], state.y[held], "test", 8, shape="square", hollow=True))
+        dots.append(Dots(state.x[held], state.y[held], "test", 12, shape="diamond", hollow=True))
     across = Axis(state.x_min, state.x_max, state.x_label)
     return Picture(
         across,

@@ -28,8 +28,8 @@ def one_step(draws: Random) -> Question:
             ROOT, x, y, {"w": start}, method="gradient-descent", rate=rate, max_steps=1
         )
         step = float(fit.path[1, 0]) - start
-        rule = f"gradient descent, w ← w − η·dE/dw, with η = {show(rate)}"
-        worked = f"So dE/dw = −2ΣJr = {show(-2 * pull)}, and the step is {show(step)}."
+        rule = f"gradient descent, w ← w − η·dL/dw, with η = {show(rate)}"
+        worked = f"So dL/dw = −2ΣJr = {show(-2 * pull)}, and the step is {show(step)}."
         slips = [
             slip(start + 2 * step, "Chain rule’s ½ dropped", "The derivative of √u is 1/(2√u)."),
             slip(
@@ -62,13 +62,13 @@ def one_step(draws: Random) -> Question:
         slip(step, "Step for result", f"That is the step. Add it to {start}."),
     ]
     return Question(
-        f"Fit ŷ = √(w + x) by minimising E = Σr², where r = y − ŷ. From w = {start}, take one "
+        f"Fit ŷ = √(w + x) by minimising L = Σr², where r = y − ŷ. From w = {start}, take one "
         f"step of {rule}. What is the new w?{table({'x': x, 'y': y})}",
         numeric(start + step, "w =", slips),
         f"At w = {start}, ŷ = ({listed(roots)}), r = ({listed(misses)}) and J = dŷ/dw = 1/(2ŷ) = "
         f"({listed(slopes)}). Then ΣJr = {added(slopes * misses)} = {show(pull)}. {worked} The "
         f"new w is {show(start + step)}.",
-        ["Work out ŷ and r at each point.", "dŷ/dw = 1/(2√(w + x)), and dE/dw = −2·Σr·dŷ/dw."],
+        ["Work out ŷ and r at each point.", "dŷ/dw = 1/(2√(w + x)), and dL/dw = −2·Σr·dŷ/dw."],
         lab=lab_state(
             x,
             y,

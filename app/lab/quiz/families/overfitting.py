@@ -49,10 +49,10 @@ def change_degree(draws: Random) -> Question:
     on_test = (
         (
             "Myth: flexibility always hurts",
-            f"Degree {right} has the bends that the squares need too.",
+            f"Degree {right} has the bends that the diamonds need too.",
         )
         if wrong == 1
-        else ("Training error for test error", "Hitting every dot does not help with the squares.")
+        else ("Training error for test error", "Hitting every dot does not help with the diamonds.")
     )
     moves, offered = {True: "falls", False: "rises"}, {}
     for trains in moves:
@@ -65,7 +65,7 @@ def change_degree(draws: Random) -> Question:
             )
     before, after = (curve(state, fits[q], "mle", f"degree {q}", 0.5) for q in (old, new))
     return Question(
-        f"This polynomial of degree {old} is the {MLE} for the 10 round points. The squares are "
+        f"This polynomial of degree {old} is the {MLE} for the 10 round points. The diamonds are "
         f"test points. Change the degree to {new}. What happens?",
         Predict(options(key, offered), plot(state, after, f"The fit of degree {new}.")),
         f"Training RMSE goes from {show(train[old])} to {show(train[new])}, and test RMSE from "

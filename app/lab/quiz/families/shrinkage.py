@@ -255,7 +255,7 @@ def tune_gamma(draws: Random) -> Question:
 
     fresh = spread_out(draws, 100)
     return Question(
-        "A polynomial of degree 9 is fitted to the 11 round points. The squares are validation "
+        "A polynomial of degree 9 is fitted to the 11 round points. The diamonds are validation "
         f"points. Choose the prior’s γ so that the {MAP}’s RMSE on them is {show(goal)} or less. "
         f"Then see whether it beats the {MLE} on test data.",
         Challenge(
@@ -270,7 +270,7 @@ def tune_gamma(draws: Random) -> Question:
         f"γ = {show(GAMMAS[-1])}. Training error cannot choose γ: it always favours the widest.",
         [
             "A small γ flattens the curve, and a large one frees it.",
-            "Watch the squares, not the dots.",
+            "Watch the diamonds, not the dots.",
         ],
         state.changed({"gamma": start}),
     )
