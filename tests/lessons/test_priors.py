@@ -13,7 +13,6 @@ from app.lab.desk import Desk
 from app.lab.generator.world import World
 from app.lab.lessons import showing
 from app.lab.lessons.exhibits import exhibit
-from app.lab.lessons.exhibits.coin import show as show_coin
 from app.lab.lessons.exhibits.hills import PEAK
 from app.lab.picture import Dots, Line
 from app.lab.scene import Scene
@@ -74,7 +73,7 @@ COINS = [(3, 2, 3, 3), (3, 0, 1, 1), (0, 7, 20, 1), (100, 37, 2, 9)]
 
 def coin(h, t, a, b, **more):
     state = State().changed({"heads": h, "tails": t, "alpha": a, "beta": b, **more})
-    return show_coin(Scene(state), frozenset({"prior", "mean"}))
+    return exhibit(Scene(state), "coin", ["prior", "mean"])
 
 
 @pytest.mark.parametrize(("h", "t", "a", "b"), COINS)
