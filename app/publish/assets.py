@@ -14,6 +14,7 @@ from app.publish.fonts import FONTS
 WEB = Path(__file__).parent.parent / "web"
 # Milliseconds without a byte, after which a download is taken to have stalled.
 PATIENCE = 15_000
+INLINED = ("boot.js", "mode.js")
 _SOURCE_MAP = re.compile(rb"^//# sourceMappingURL=.*", re.MULTILINE)
 
 
@@ -85,7 +86,7 @@ def assets() -> Assets:
         made.bundle_names.append(name)
     for font in FONTS:
         made.add(f"{font.name}.woff2", font.woff2())
-    ours = {p.name: p.read_bytes() for p in sorted(WEB.glob("js/*.js")) if p.name != "boot.js"}
+    ours = {p.name: p.read_bytes() for p in sorted(WEB.glob("js/*.js")) if p.name not in INLINED}
     folder = f"assets/scripts-{bundles.digest(*ours.values())}"
     for name, content in ours.items():
         made.put(name, f"{folder}/{name}", content)

@@ -28,6 +28,7 @@ TABLES = "app.content.data.tables"
 LIBRARY = "/lib/python3.14"
 SESSION = "app.lab.session"
 READERS = "app.lab.data.reading"
+TEACHING = "app.lab.teach"
 # What our own functions import when they are called.
 _IMPORTED_LATE = ("hashlib", "textwrap")
 _USUAL_CODECS = ("cp1252", "cp437", "latin_1", "utf_16_le", "utf_16_be", "utf_32_le", "utf_32_be")
@@ -56,7 +57,8 @@ def _roots() -> dict[str, list[str]]:
         ".".join(p.with_suffix("").parts).removesuffix(".__init__") for p in _worker_sources()
     ]
     readers = [name for name in modules if name.startswith(READERS)]
-    others = [name for name in modules if name not in readers]
+    teaching = [name for name in modules if name.startswith(TEACHING)]
+    others = [name for name in modules if name not in readers + teaching]
     # Python finds a codec by name, and reports a missing one as no ImportError.
     codecs = [f"encodings.{name}" for name in (*ENCODINGS, *_USUAL_CODECS) if name]
     return {
@@ -71,6 +73,7 @@ def _roots() -> dict[str, list[str]]:
             "numpy._core._methods",
             "traceback",
         ],
+        "teach": teaching,
         "readers": [*(name for name in readers if not name.endswith(".workbook")), *codecs],
         "workbooks": readers,
     }

@@ -42,7 +42,7 @@ def _css(sheets: Sequence[str], assets: Assets, root: str) -> Markup:
 def plain_page(
     template: str, assets: Assets, root: str, sheets: Sequence[str], **context: Any
 ) -> bytes:
-    css = _css(["theme", "page", *sheets], assets, root)
+    css = _css(["theme", "page", *sheets, "embed"], assets, root)
     return _TEMPLATES.get_template(template).render(root=root, css=css, **context).encode()
 
 

@@ -8,6 +8,7 @@ from app.publish.lessons.pages import lesson_pages
 from app.publish.notices import notices
 from app.publish.pages import lab_page
 from app.publish.quiz_page import quiz_page
+from app.publish.teach_page import teach_pages
 
 
 def site_files(content: Path | None = None) -> dict[str, bytes]:
@@ -18,6 +19,7 @@ def site_files(content: Path | None = None) -> dict[str, bytes]:
         **shared.files,
         "index.html": lab_page(shared),
         **lesson_pages(shared, lessons),
+        **teach_pages(shared, lessons),
         "notices.txt": notices(),
         # Without it, GitHub Pages runs the site through Jekyll.
         ".nojekyll": b"",

@@ -1,4 +1,5 @@
 // Joins the page to the worker. It knows names and properties, and no statistics.
+import { followAccess } from "./access.js";
 import { allLoaded } from "./bokeh.js";
 import { Channel, decode } from "./channel.js";
 import { NO_DOTS, echo, isEchoed } from "./echo.js";
@@ -36,6 +37,7 @@ export class Bridge {
       resume: () => ({ type: "restore", values: this.resume() }),
     });
     listenToButtons(this.send);
+    followAccess(this);
   }
 
   /** Shows the frame that was built with the page, and asks the worker for the real one. */

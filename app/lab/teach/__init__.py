@@ -1,0 +1,1 @@
+"""What instructors make: embeds, SCORM packages and question banks."""

@@ -1,0 +1,3 @@
+// What keyboards and screen readers need of every live page.
+
+export function followAccess(bridge) {}

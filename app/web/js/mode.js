@@ -1,0 +1,1 @@
+// Inlined at the top of every page: says how the page is shown, before its first paint.
