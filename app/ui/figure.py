@@ -58,6 +58,7 @@ def _glyphs() -> dict[str, Any]:
             line_color="edge",
             line_alpha="alpha",
             line_width=1.5,
+            name="dotting",
         ),
         "labels": Text(
             x="u",
@@ -81,6 +82,7 @@ def _glyphs() -> dict[str, Any]:
 
 def figure() -> Plot:
     plot = Plot(
+        name="figure",
         x_range=Range1d(0, 1),
         y_range=Range1d(0, 1),
         sizing_mode="stretch_both",

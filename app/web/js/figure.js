@@ -7,6 +7,23 @@ const SOURCES = ["areas", "squares", "lines", "dots", "labels"];
 const AXES = ["x_axis", "y_axis"];
 // Pixels below the drawing area of a plot whose horizontal axis has no title.
 const UNTITLED_BOTTOM = 22;
+// What is measured in pixels, and so grows with --mark-scale: columns, then properties by model.
+const PIXEL_COLUMNS = ["size", "width", "dash", "dx", "dy"];
+const AXIS_PIXELS = ["major_label_text_font_size", "axis_label_text_font_size", "axis_label_standoff"];
+const PIXEL_PROPERTIES = {
+  figure: ["min_border_left", "min_border_right", "min_border_top", "min_border_bottom"],
+  x_axis: AXIS_PIXELS,
+  y_axis: AXIS_PIXELS,
+  lettering: ["text_font_size"],
+  dotting: ["line_width"],
+};
+
+/** A number, a length in px, or any nesting of lists of them, times `scale`. */
+function scaled(size, scale) {
+  if (typeof size === "number") return size * scale;
+  if (typeof size === "string") return `${parseFloat(size) * scale}px`;
+  return size.map?.((each) => scaled(each, scale)) ?? scaled(size.value, scale);
+}
 
 let colours = {};
 const figures = new Set();
@@ -23,7 +40,9 @@ export class Figure {
   #doc = null;
   #building = null;
   #plot = null;
-  #bottom = 0;
+  #scale = 1;
+  /** PIXEL_PROPERTIES as they were built, by model. */
+  #unscaled = {};
   #remeasure = () => {};
   /** The drawing area's height over its width. */
   #aspect = 1;
@@ -49,6 +68,16 @@ export class Figure {
   repaint() {
     if (!this.#doc) return;
     const model = (name) => this.#doc.get_model_by_name(name);
+    this.#scale = parseFloat(getComputedStyle(this.element).getPropertyValue("--mark-scale")) || 1;
+    for (const [name, properties] of Object.entries(PIXEL_PROPERTIES)) {
+      const sizes = (this.#unscaled[name] ??= Object.fromEntries(properties.map((p) => [p, model(name)[p]])));
+      for (const [property, size] of Object.entries(sizes)) {
+        const grown = scaled(size, this.#scale);
+        // Bokeh takes only whole numbers for margins.
+        model(name)[property] = Number.isInteger(size) ? Math.round(grown) : grown;
+      }
+    }
+    this.#remeasure();
     const ink = colour("muted");
     for (const axis of AXES) {
       model(axis).setv({ major_label_text_color: ink, axis_label_text_color: ink });
@@ -60,7 +89,7 @@ export class Figure {
 
   async #build() {
     const view = await embed("figure", this.element.querySelector(".canvas"), (plot, doc) => {
-      [this.#doc, this.#plot, this.#bottom] = [doc, plot, plot.min_border_bottom];
+      [this.#doc, this.#plot] = [doc, plot];
       this.repaint();
     });
     this.#remeasure = makeBrisk(view);
@@ -89,8 +118,8 @@ export class Figure {
     if (SOURCES.includes(name)) {
       const data = { ...layer };
       if (name === "squares") data.far = layer.u.map((u, i) => u + (u < 0.5 ? 1 : -1) * Math.abs(layer.v[i] - layer.to[i]) * this.#aspect);
-      for (const column of COLOUR_COLUMNS) data[column] &&= data[column].map(colour);
-      for (const column of COLOUR_COLUMNS) if (!data[column]) delete data[column];
+      for (const column of COLOUR_COLUMNS) if (column in data) data[column] = data[column].map(colour);
+      for (const column of PIXEL_COLUMNS) if (column in data) data[column] = scaled(data[column], this.#scale);
       this.#doc.get_model_by_name(name).setv({ data }, { check_eq: false, sync: false });
     } else if (AXES.includes(name)) {
       const axis = this.#doc.get_model_by_name(name);
@@ -98,7 +127,8 @@ export class Figure {
       const major_label_overrides = new Map(layer.at.map((at, i) => [at, layer.text[i]]));
       axis.setv({ axis_label: layer.label, major_label_overrides });
       this.#remeasure();
-      if (name === "x_axis") this.#plot.min_border_bottom = layer.label ? this.#bottom : UNTITLED_BOTTOM;
+      const bottom = layer.label ? this.#unscaled.figure.min_border_bottom : UNTITLED_BOTTOM;
+      if (name === "x_axis") this.#plot.min_border_bottom = Math.round(bottom * this.#scale);
     }
   }
 
