@@ -1,0 +1,3 @@
+// The cards that make files for an LMS.
+
+export function listenToCards() {}
