@@ -23,6 +23,19 @@ class Gesture:
 
 
 @dataclass(frozen=True)
+class Cursor:
+    """The handle or surface of a figure that the arrow keys move."""
+
+    figure: str
+    stop: int = 0
+    # The drag that the arrows have made of it so far, and its place across and up, from 0 to 1.
+    drag: Gesture | None = None
+    at: tuple[float, float] = (0, 0)
+    # The settings that this has changed.
+    moved: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
 class Desk:
     state: State
     past: tuple[State, ...] = ()
@@ -30,6 +43,7 @@ class Desk:
     gesture: Gesture | None = None
     selected: int | None = None
     hovered: int | None = None
+    cursor: Cursor | None = None
     # Plain text for the banner, until it is dismissed.
     message: str = ""
     # What a part of the page is in the middle of, by that part's name. No link records it.
@@ -77,9 +91,10 @@ class Desk:
         answered = state.stage in ("right", "wrong")
         if mark_stale and answered and state.differences(self.state) & UNDOABLE:
             state = replace(state, changed_since=True)
+        cursor = self.cursor if state.view == self.state.view else None
         if len(state.x) == len(self.state.x):
-            return replace(self, state=state)
-        return replace(self, state=state, selected=None, hovered=None)
+            return replace(self, state=state, cursor=cursor)
+        return replace(self, state=state, cursor=cursor, selected=None, hovered=None)
 
     def _remembering(self, earlier: State) -> "Desk":
         if not self.state.differences(earlier) & UNDOABLE:

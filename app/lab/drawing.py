@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from app.lab import points
+from app.lab import points, steering
 from app.lab.desk import Desk, Gesture
 from app.lab.kinds import Array
 from app.lab.picture import Picture, Pointer
@@ -50,11 +50,11 @@ def spray(desk: Desk, u: float, v: float) -> Desk:
 def add(desk: Desk, u: float, v: float) -> Desk:
     """A new point, held so that the same press can go on to drag it."""
     desk = spray(desk, u, v)
-    return replace(desk, selected=len(desk.state.x) - 1)
+    return replace(desk, selected=len(desk.state.x) - 1, cursor=None)
 
 
 def grab(desk: Desk, u: float, v: float) -> Desk:
-    return replace(desk.begun(), selected=_point_at(desk.state, u, v))
+    return replace(desk.begun(), selected=_point_at(desk.state, u, v), cursor=None)
 
 
 def move(desk: Desk, u: float, v: float) -> Desk:
@@ -75,7 +75,7 @@ def pull(desk: Desk, picture: Picture, handle: int | None, u: float, v: float) -
     gesture = Gesture(
         desk.state, picture.surface if handle is None else pulls.get(handle), picture, start
     )
-    return move(replace(desk, gesture=gesture, selected=None), u, v)
+    return move(replace(desk, gesture=gesture, selected=None, cursor=None), u, v)
 
 
 def erase(desk: Desk, u: float, v: float) -> Desk:
@@ -93,8 +93,11 @@ def clear(desk: Desk) -> Desk:
     return desk.changed({"x": [], "y": [], "truth": "none"})
 
 
-def select(desk: Desk, step: int) -> Desk:
-    """The next or previous point from left to right; a step of 0 selects none."""
+def select(desk: Desk, step: int, picture: Picture | None = None, figure: str = "") -> Desk:
+    """The next or previous point from left to right, or handle of a picture; 0 selects none."""
+    if picture:
+        return steering.reach(desk, figure, picture, step)
+    desk = replace(desk, cursor=None)
     order = np.argsort(desk.state.x, kind="stable").tolist()
     if not order or not step:
         return replace(desk, selected=None)
@@ -102,8 +105,19 @@ def select(desk: Desk, step: int) -> Desk:
     return replace(desk, selected=order[at % len(order)])
 
 
-def nudge(desk: Desk, du: float, dv: float) -> Desk:
+def nudge(
+    desk: Desk,
+    du: float,
+    dv: float,
+    picture: Picture | None = None,
+    figure: str = "",
+    drawable: bool = True,
+) -> Desk:
+    """An arrow key. `picture` is given if it has handles or a surface."""
     state, index = desk.state, desk.selected
+    on_handle = index is None and desk.cursor and desk.cursor.figure == figure
+    if picture and (on_handle or picture.surface or not drawable):
+        return steering.steer(desk, figure, picture, du, dv)
     if index is None or state.other_inputs:
         return select(desk, 1 if du + dv > 0 else -1)
     us, vs = _places(state)

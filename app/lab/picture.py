@@ -35,6 +35,8 @@ class Line:
     width: float = 2.5
     alpha: float = 1.0
     dash: tuple[int, ...] | None = None
+    # What it is called in the plot's text and table, where no label or title says so.
+    name: str = ""
 
 
 @dataclass(frozen=True)
@@ -45,6 +47,7 @@ class Area:
     y: ArrayLike
     role: str
     alpha: float = 0.15
+    name: str = ""
 
 
 @dataclass(frozen=True)
@@ -59,6 +62,7 @@ class Squares:
     to: ArrayLike
     role: str
     alpha: float = 0.15
+    name: str = ""
 
 
 @dataclass(frozen=True)
@@ -72,6 +76,7 @@ class Dots:
     hollow: bool = False
     # Which of the student's points each dot stands for, so that hovering marks it everywhere.
     index: NDArray[np.intp] | None = None
+    name: str = ""
 
 
 @dataclass(frozen=True)
@@ -108,6 +113,8 @@ class Handle:
     x: ArrayLike
     y: ArrayLike
     pull: Pull
+    # What is spoken when the keys reach it. A function names each point, as a grip of its own.
+    name: str | Callable[[int], str] = "Handle"
 
 
 @dataclass(frozen=True)
@@ -119,6 +126,8 @@ class Picture:
     handles: Sequence[Handle] = ()
     # What a press or drag anywhere else does. On the data plot it takes the place of drawing.
     surface: Pull | None = None
+    # What the student has selected, in words.
+    in_hand: str = ""
 
 
 @dataclass(frozen=True)
@@ -148,13 +157,18 @@ NO_OVERLAY = Overlay()
 def with_rings(picture: Picture, marked: set[int]) -> Picture:
     """The picture with a ring around each dot that stands for one of the marked points."""
     rings = [
-        Dots(np.asarray(dots.x)[at], np.asarray(dots.y)[at], "hand", 21, hollow=True)
+        Dots(np.asarray(dots.x)[at], np.asarray(dots.y)[at], "hand", 21, hollow=True, name="Marked")
         for dots in picture.marks
         if isinstance(dots, Dots) and dots.index is not None
         for point in sorted(marked)
         if (at := dots.index == point).any()
     ]
     return replace(picture, marks=[*picture.marks, *rings]) if rings else picture
+
+
+def ring(x: float, y: float, size: float = 26) -> Dots:
+    """Marks what the keys will move."""
+    return Dots([x], [y], "hand", size, hollow=True, name="Selected")
 
 
 def segments(x0: ArrayLike, y0: ArrayLike, x1: ArrayLike, y1: ArrayLike) -> tuple[Array, Array]:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from app.lab import companion, data, generator, readout
+from app.lab import companion, data, generator, readout, spoken
 from app.lab.data_plot import data_plot
 from app.lab.desk import Desk
 from app.lab.layers import layers
@@ -25,8 +25,16 @@ class Presentation:
     parts: dict[str, Any]
     pictures: dict[str, Picture]
 
-    def frame(self) -> dict[str, Any]:
-        return self.parts | {name: layers(picture) for name, picture in self.pictures.items()}
+    def frame(self, described: str | None = None) -> dict[str, Any]:
+        """`described` names a figure that is wanted in words and numbers too."""
+        frame = self.parts | {name: layers(picture) for name, picture in self.pictures.items()}
+        frame["in-hand"] = {"text": " ".join(each.in_hand for each in self.pictures.values())}
+        if described in self.pictures:
+            from app.lab.describing import in_words
+
+            title = self.parts.get(f"{described}:title", {}).get("html", "")
+            frame["described"] = {"html": in_words(self.pictures[described], title)}
+        return frame
 
 
 def present(desk: Desk, scene: Scene) -> Presentation:
@@ -43,6 +51,7 @@ def present(desk: Desk, scene: Scene) -> Presentation:
         **data.parts(desk),
         **generator.parts(scene),
         "hint": {"text": _hint(desk)},
+        "outcome": {"text": spoken.outcome(scene, quiz.masks)},
         **desk_parts(desk, scene),
     }
     overlay = generator.overlay(scene) | (sheet.overlay if sheet else NO_OVERLAY) | quiz.overlay
@@ -68,7 +77,8 @@ def desk_parts(desk: Desk, scene: Scene) -> dict[str, Any]:
 
 def ringed(desk: Desk, pictures: dict[str, Picture]) -> dict[str, Picture]:
     marked = {point for point in (desk.selected, desk.hovered) if point is not None}
-    return {name: with_rings(picture, marked) for name, picture in pictures.items()}
+    shown = {name: with_rings(picture, marked) for name, picture in pictures.items()}
+    return spoken.with_selection(desk, shown)
 
 
 def _hint(desk: Desk) -> str:

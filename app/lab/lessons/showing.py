@@ -4,7 +4,7 @@ from dataclasses import replace
 from html import escape
 
 from app.content.data import SETS
-from app.lab import companion, generator, readout
+from app.lab import companion, generator, readout, spoken
 from app.lab.data_plot import data_plot
 from app.lab.desk import Desk
 from app.lab.events import Event, update
@@ -75,6 +75,7 @@ def present(step: Step, desk: Desk, scene: Scene) -> Presentation:
             else {"hidden": True}
             for name, write in READOUTS.items()
         },
+        "outcome": {"text": "" if step.exhibit else spoken.outcome(scene, NO_MASKS)},
         "stage": {"hidden": False},
         "legend": {"html": _credit(step)},
         "editing": {"hidden": not step.points},

@@ -83,7 +83,7 @@ def unread(cause: str) -> str:
 
 
 def hints(question: Question, shown: int) -> str:
-    return "".join(f'<p class="clue" role="status">{h}</p>' for h in question.hints[:shown])
+    return "".join(f'<p class="clue" data-spoken>{h}</p>' for h in question.hints[:shown])
 
 
 def hint_button(question: Question, shown: int) -> str:

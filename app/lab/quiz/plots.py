@@ -6,12 +6,12 @@ from functools import lru_cache
 
 import numpy as np
 
-from app.lab import points
+from app.lab import points, spoken
 from app.lab.data_plot import data_plot
 from app.lab.kinds import Array
 from app.lab.masks import NO_MASKS, Masks
 from app.lab.notation import counted
-from app.lab.picture import Area, Dots, Handle, Label, Line, Mark, Picture, Pointer, segments
+from app.lab.picture import Area, Dots, Handle, Label, Line, Mark, Picture, Pointer, ring, segments
 from app.lab.quiz import marking, working
 from app.lab.quiz.forms import LETTERS
 from app.lab.quiz.question import Challenge, Figure, Pick, Predict, Question, Sketch
@@ -21,6 +21,7 @@ from app.lab.state import Changes, State
 
 # No look of the MLE's or the MAP's, so that none hints at which curve is which.
 _LOOKS = [("data", ()), ("prior", (9, 4)), ("hand", (2, 4)), ("muted", (10, 3, 2, 3))]
+_GLOWS = {"hand": "Your choice", "test": "Your choice", "truth": "The right one"}
 
 
 def _no_change(state: State, pointer: Pointer) -> Changes:
@@ -49,6 +50,11 @@ def _with(picture: Picture, *marks: Mark) -> Picture:
     return replace(picture, marks=[*picture.marks, *marks])
 
 
+def _holding(picture: Picture, work: Work, name: str, x: float, y: float, size: float) -> Picture:
+    told = "" if work.stroke else f"{name}, at {spoken.place(picture, x, y)}."
+    return replace(_with(picture, ring(x, y, size)), in_hand=told)
+
+
 def asking(question: Question, work: Work) -> Picture | None:
     answer = question.answer
     if question.figure is None:
@@ -59,7 +65,7 @@ def asking(question: Question, work: Work) -> Picture | None:
         if not answer.movable:
             return picture
         if (at := work.selected) is not None:
-            picture = _with(picture, Dots([state.x[at]], [state.y[at]], "hand", 21, hollow=True))
+            picture = _holding(picture, work, "Point", state.x[at], state.y[at], 21)
         rows = points.training(state)
         return replace(picture, handles=[Handle(state.x[rows], state.y[rows], _no_change)])
     picture = _picture(question.figure, question.masks)
@@ -70,9 +76,12 @@ def asking(question: Question, work: Work) -> Picture | None:
     if isinstance(answer, Sketch):
         drawn = working.heights(question, work.response)
         rails = segments(answer.x, picture.y.low, answer.x, picture.y.high)
-        picture = _with(picture, Line(*rails, "hand", 1, 0.3, (2, 4)), *_sketch(answer, drawn))
+        picture = _with(
+            picture, Line(*rails, "hand", 1, 0.3, (2, 4), "Rails"), *_sketch(answer, drawn)
+        )
         if (at := work.selected) is not None:
-            picture = _with(picture, Dots([answer.x[at]], [drawn[at]], "hand", 26, hollow=True))
+            name = f"Square {at + 1} of {len(drawn)}"
+            picture = _holding(picture, work, name, answer.x[at], drawn[at], 26)
         return replace(picture, surface=_no_change)
     return picture
 
@@ -100,7 +109,7 @@ def answered(question: Question, response: str, glide: float = 1) -> Picture | N
     if isinstance(answer, Sketch):
         bars = segments(answer.x, answer.y - answer.within, answer.x, answer.y + answer.within)
         yours = _sketch(answer, marking.heights(answer, response)) if response else ()
-        return _with(picture, Line(*bars, "truth", 12, 0.35, ()), *yours)
+        return _with(picture, Line(*bars, "truth", 12, 0.35, (), "Where each had to be"), *yours)
     return picture
 
 
@@ -110,7 +119,7 @@ def _challenge(question: Question, state: State) -> Picture:
     picture = _drawn(state, question.masks, challenge.draw)
     if at := marking.moved(start, state):
         trails = segments(start.x[at], start.y[at], state.x[at], state.y[at])
-        homes = Dots(start.x[at], start.y[at], "muted", hollow=True)
+        homes = Dots(start.x[at], start.y[at], "muted", hollow=True, name="Where it began")
         picture = _with(picture, Line(*trails, "muted", 1, 0.7, (2, 3)), homes)
     return _with(picture, *marking.standing_of(challenge.check, state).marks)
 
@@ -123,8 +132,8 @@ def _sketch(sketch: Sketch, drawn: Array) -> list[Mark]:
     bend = (1 - t) * (slopes[:-1] * widths - rises) - t * (slopes[1:] * widths - rises)
     x, y = sketch.x[:-1, None] + t * widths, drawn[:-1, None] + t * rises + t * (1 - t) * bend
     return [
-        Line(x.ravel(), y.ravel(), "hand", 3),
-        Dots(sketch.x, drawn, "hand", 15, shape="square"),
+        Line(x.ravel(), y.ravel(), "hand", 3, name="Your sketch"),
+        Dots(sketch.x, drawn, "hand", 15, shape="square", name="Your squares"),
     ]
 
 
@@ -136,15 +145,15 @@ def _targets(picture: Picture, pick: Pick, glows: dict[int, str]) -> Iterator[Ma
         others = [place for other, place in enumerate(places) if other != at]
         if len(x) == 1:
             if at in glows:
-                yield Dots(x, y, glows[at], 28, 0.35)
-            yield Dots(x, y, "data", 17, hollow=True)
+                yield Dots(x, y, glows[at], 28, 0.35, name=_GLOWS[glows[at]])
+            yield Dots(x, y, "data", 17, hollow=True, name=f"Point {LETTERS[at]}")
             yield Label(
                 x[0], y[0], LETTERS[at], "data", offset=_aside(places[at], others), bold=True
             )
             continue
         if at in glows:
-            yield Line(target.x, target.y, glows[at], 14, 0.25, ())
-        yield Line(target.x, target.y, role, dash=dash)
+            yield Line(target.x, target.y, glows[at], 14, 0.25, (), _GLOWS[glows[at]])
+        yield Line(target.x, target.y, role, dash=dash, name=f"Curve {LETTERS[at]}")
         clear = _clearest(places[at], others)
         # The letter sits on its curve, so it cannot be taken for a neighbour's.
         yield Dots([x[clear]], [y[clear]], "paper", 22)
@@ -178,7 +187,10 @@ def glides(question: Question) -> bool:
 
 def _ghosts(picture: Picture) -> list[Line]:
     curves = [mark for mark in picture.marks if isinstance(mark, Line) and mark.width >= 2]
-    return [replace(curve, alpha=0.3 * curve.alpha) for curve in curves]
+    return [
+        replace(curve, alpha=0.3 * curve.alpha, name=f"{curve.name} before".strip())
+        for curve in curves
+    ]
 
 
 def only_ghosts_are_faint(question: Question) -> bool:

@@ -84,7 +84,7 @@ def _challenge(question: Question, response: str) -> str:
     standing = marking.standing_of(question.answer.check, state)
     look, title = ("met", "✓ Goal met") if standing.met else ("", "Not there yet")
     return "".join(_dial(dial, state) for dial in question.answer.dials) + (
-        f'<div class="standing {look}"><b role="status">{title}</b><div>{standing.html}</div></div>'
+        f'<div class="standing {look}" data-spoken><b>{title}</b><div>{standing.html}</div></div>'
     )
 
 

@@ -142,7 +142,7 @@ def takes_keys(question: Question) -> bool:
     return select(question, Work(), 1).selected is not None
 
 
-def select(question: Question, work: Work, step: int) -> Work:
+def select(question: Question, work: Work, step: int, **_: object) -> Work:
     """The next or previous handle or point from left to right; a step of 0 selects none."""
     answer, order = question.answer, []
     if isinstance(answer, Sketch):
@@ -157,7 +157,7 @@ def select(question: Question, work: Work, step: int) -> Work:
     return replace(work, selected=order[at % len(order)])
 
 
-def nudge(question: Question, work: Work, du: float, dv: float) -> Work:
+def nudge(question: Question, work: Work, du: float, dv: float, **_: object) -> Work:
     at, sketching = work.selected, isinstance(question.answer, Sketch)
     if at is None or (sketching and du):
         return select(question, work, -1 if du < 0 else 1)
