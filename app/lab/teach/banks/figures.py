@@ -35,6 +35,7 @@ def figure(picture: Picture, name: str) -> Figure:
     markup = svg.document(picture, SIZE, COLOURS, "")
     markup = re.sub(r'(?<= d=")[-ML\d. ]+(?=")', _shorter, markup)
     markup = re.sub(' (?:opacity="1"|stroke-dasharray="none")', "", markup)
+    markup = re.sub(r'\.00(?=%")', "", markup)
     return Figure(f"{name}.svg", picture.description, markup.encode())
 
 

@@ -90,7 +90,9 @@ def _span(answer: Numeric, value: float, why: Misconception | None = None) -> Sp
 
 
 def _number(question: Question, answer: Numeric) -> Number:
-    slips = dict(answer.slips)
+    slips: dict[float, Misconception] = {}
+    for value, why in answer.slips:
+        slips.setdefault(value, why)
     for why in marking.mark(question, repr(-float(answer.value))).misconceptions:
         if why not in slips.values():
             slips[-answer.value] = why
@@ -125,11 +127,11 @@ def _answer(question: Question) -> tuple[Choices | Number, str, str]:
 
 
 def _figures(question: Question, name: str) -> tuple[Figure | None, Figure | None]:
-    """As it is asked, and once it is answered if that shows more."""
+    """As it is asked, and with a prediction's outcome or the right curve marked."""
     before, after = plots.asking(question, Work()), plots.answered(question, "")
     asked = before and figure(before, identifier(name, "asked"))
-    told = after and figure(after, identifier(name, "told"))
-    return asked, None if asked and told and asked.svg == told.svg else told
+    reveals = isinstance(question.answer, Predict | Pick)
+    return asked, figure(after, identifier(name, "told")) if after and reveals else None
 
 
 def item(question: Question, title: str, name: str) -> Item:
