@@ -1,12 +1,103 @@
 """The cards of the instructors' page that make files for an LMS."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
-from app.lab.desk import Desk
+import numpy as np
 
-HANDLERS: dict[str, Callable[..., Desk]] = {}
+from app.lab.desk import Desk
+from app.lab.notation import counted
+from app.lab.quiz import rounds
+from app.lab.quiz.bank import bank
+from app.lab.teach.choice import Choice
+
+
+def file_size(size: int) -> str:
+    return f"{size / 1e6:.1f} MB" if size >= 1e6 else f"{max(size / 1e3, 1):.0f} kB"
+
+
+def families_of(choice: Choice) -> list[str]:
+    """Every family on what was chosen, and not only the ten of its round."""
+    if choice.kind == "quiz" and choice.questions:
+        return list(dict.fromkeys(choice.questions))
+    topics = {"lab": (), "lesson": (choice.lesson,), "quiz": choice.topics}[choice.kind]
+    return [family.id for family in rounds.pool(topics)]
+
+
+def _whole(text: str, name: str) -> int:
+    text = text.strip().removesuffix("%").strip()
+    if not text.isdecimal() or len(text) > 12:
+        raise ValueError(f"{name} must be a whole number")
+    return int(text)
+
+
+def _made(desk: Desk, name: str, content: bytes, more: str = "") -> Desk:
+    # The wire carries arrays of numbers, so the bytes travel as those.
+    words = np.frombuffer(content + bytes(-len(content) % 8), np.uint64)
+    told = f"Made {name} ({file_size(len(content))}).{more}"
+    file = {"name": name, "size": len(content), "words": words, "told": told}
+    return desk.keeping("made", {"wanted": [], "file": file})
+
+
+def _package(
+    desk: Desk,
+    thin: bool,
+    site: str,
+    pass_mark: str,
+    same_numbers: bool,
+    listed: Sequence[str],
+    files: Mapping[str, str],
+) -> Desk:
+    """`files` says where the page has put those that it has fetched. It may be asked for more."""
+    from app.lab.teach.scorm.package import Package
+
+    choice = desk.ongoing["choice"]
+    package = Package(
+        choice,
+        (site.strip() or choice.site) if thin else None,
+        _whole(pass_mark, "the pass mark") if pass_mark.strip() else None,
+        same_numbers and choice.kind == "quiz",
+    )
+    have = {path: Path(place).read_bytes() for path, place in files.items()}
+    if wanted := [path for path in package.needs(listed, have) if path not in have]:
+        return desk.keeping("made", {"wanted": wanted, "file": None})
+    return _made(desk, package.name, package.zipped(have))
+
+
+def _questions(desk: Desk, form: str, scope: str, variants: str, seed: str) -> Desk:
+    from app.lab.teach import banks
+
+    families = list(bank()) if scope == "all" else families_of(desk.ongoing["choice"])
+    if not families:
+        raise ValueError("the quiz has no questions on this lesson; choose “Every topic”")
+    numbers = _whole(variants, "the number of variants"), _whole(seed, "the seed")
+    name, content = banks.export(form, families, *numbers)
+    kept = len(banks.exportable(families))
+    drawn = f" It leaves out {len(families) - kept} answered on a plot." * (kept < len(families))
+    return _made(desk, name, content, f" It holds variants of {counted(kept, 'question')}.{drawn}")
+
+
+HANDLERS: dict[str, Callable[..., Desk]] = {"scorm-make": _package, "bank-make": _questions}
 
 
 def parts(desk: Desk) -> dict[str, dict[str, Any]]:
-    return {}
+    choice: Choice = desk.ongoing["choice"]
+    whole = replace(choice, step="")
+    about = {
+        "lab": "The lab has no score. Choose a lesson or a quiz above.",
+        "lesson": f"The whole lesson “{whole.title}”, scored by its closing questions.",
+        "quiz": f"The round “{whole.title}”.",
+    }[choice.kind]
+    topic = "MLE versus MAP" if choice.kind == "lab" else whole.usual_title.removeprefix("Quiz: ")
+    if choice.kind == "quiz" and (choice.questions or len(choice.topics) > 2):
+        topic = "What the quiz above is on"
+    return {
+        "scorm-about": {"text": about},
+        "scorm-fields": {"disabled": choice.kind == "lab"},
+        "scorm-same": {"hidden": choice.kind != "quiz"},
+        "scorm-site": {"placeholder": choice.site},
+        "bank-scope": {"text": topic},
+        "made": desk.ongoing.get("made", {}),
+    }
