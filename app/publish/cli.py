@@ -36,7 +36,10 @@ def _add_lms_commands(commands: "argparse._SubParsersAction[argparse.ArgumentPar
     for command in (quiz, questions):
         which = command.add_mutually_exclusive_group()
         which.add_argument(
-            "--topics", type=_names, default=[], help="such as ridge,lasso, or all; default: MLE versus MAP"
+            "--topics",
+            type=_names,
+            default=[],
+            help="such as ridge,lasso, or all; default: MLE versus MAP",
         )
         which.add_argument("--questions", type=_names, default=[], help="these families, in order")
         which.add_argument("--link", help="the round of a class link, with its seed")
