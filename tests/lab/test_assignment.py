@@ -32,7 +32,10 @@ def test_a_worse_attempt_loses_nothing_and_a_better_one_passes():
     tab = Launched(FOUR, passMark=75).play(True, True, False, False)
     assert tab.grade == (50, "failed")
     assert again(tab).play(False).reopened().grade == (50, "failed")
-    assert again(tab.play(False, False, False)).play(True, True, False, True).grade == (75, "passed")
+    assert again(tab.play(False, False, False)).play(True, True, False, True).grade == (
+        75,
+        "passed",
+    )
     assert again(tab).play(False, False, False, False).reopened().grade == (75, "passed")
 
 

@@ -83,7 +83,10 @@ def test_a_thin_package_is_small_valid_and_keeps_its_title_as_text(run, schema):
 
 def test_a_class_link_or_its_topics_and_seed_give_the_same_round(run):
     link = rounds.choose(rounds.pool({"ridge", "lasso"}), 2027, {}).link()
-    for chosen in (["--link", f"{SITE}quiz/#{link}"], ["--topics", "ridge,lasso", "--seed", "2027"]):
+    for chosen in (
+        ["--link", f"{SITE}quiz/#{link}"],
+        ["--topics", "ridge,lasso", "--seed", "2027"],
+    ):
         path = run("scorm", "quiz", "--site", SITE, "--pass-mark", "70", *chosen)
         terms = settings(unzipped(path.read_bytes()))["terms"]
         assert terms == {"round": link, "passMark": 70, "sameNumbers": False}
