@@ -1,7 +1,8 @@
 """An axis: its range, its title and its round-numbered ticks."""
 
 import math
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, field
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -32,6 +33,8 @@ class Axis:
     most_ticks: int = 7
     # Ticks at these values with these texts, in place of round numbers.
     named: tuple[tuple[float, str], ...] | None = None
+    # On a squeezed scale, the quantity that a place stands for.
+    meaning: Callable[[float], float] | None = field(default=None, compare=False)
 
     @classmethod
     def around(cls, values: ArrayLike, label: str = "", margin: float = 0.08) -> "Axis":

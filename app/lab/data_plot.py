@@ -64,15 +64,26 @@ def point_dots(
         alpha[scene.training] *= 0.15 + 0.85 * fading
     held = scene.state.held_out[index] != 0 if len(scene.state.held_out) else index < 0
     fitted, tests = index[~held], index[held]
-    yield Dots(x[fitted], y[fitted], "data", size, alpha[fitted], index=fitted)
+    yield Dots(x[fitted], y[fitted], "data", size, alpha[fitted], index=fitted, name="Points")
     if len(tests):
-        yield Dots(x[tests], y[tests], "test", size + 3, shape="diamond", hollow=True, index=tests)
+        yield Dots(
+            x[tests],
+            y[tests],
+            "test",
+            size + 3,
+            shape="diamond",
+            hollow=True,
+            index=tests,
+            name="Held-out points",
+        )
 
 
 def _curves(scene: Scene) -> Iterator[Mark]:
     # The dashed MLE goes on top, so that both still show where they coincide.
     for role, curve in reversed(scene.curves.items()):
-        yield Line(scene.grid, curve, role, width=3 if role == "map" else 2.5)
+        yield Line(
+            scene.grid, curve, role, width=3 if role == "map" else 2.5, name=scene.name_of(role)
+        )
     yield from curve_labels(scene, {scene.name_of(r): (r, c) for r, c in scene.curves.items()})
 
 
@@ -85,7 +96,7 @@ def _anonymous_curves(scene: Scene) -> Iterator[Mark]:
     looks = {"A": ("data", ()), "B": ("muted", (2, 4))}
     named = {}
     for (letter, (role, dash)), hidden in zip(looks.items(), anonymous_order(scene), strict=True):
-        yield Line(scene.grid, scene.curves[hidden], role, dash=dash)
+        yield Line(scene.grid, scene.curves[hidden], role, dash=dash, name=f"Curve {letter}")
         named[letter] = role, scene.curves[hidden]
     yield from curve_labels(scene, named)
 
@@ -97,13 +108,19 @@ def _noise_marks(scene: Scene) -> Iterator[Mark]:
         index = drawn_points(len(fit.residuals), MOST_RESIDUALS)
         x, y = state.x[scene.training[index]], state.y[scene.training[index]]
         strokes = segments(x, y, x, y - fit.residuals[index])
-        yield Line(*strokes, role, width=1.2, alpha=0.55, dash=())
+        yield Line(*strokes, role, width=1, alpha=0.66, dash=(), name="Residuals")
     if state.show_densities and not state.error_bars and fit.scale > 0:
         at = (state.x_min + DENSITY_AT * scene.x_axis.span)[:, None]
         shape = np.exp(model.noise_of(state).log_density(DENSITY_OFFSETS, 1.0))
         bulge = np.concatenate([[0], shape / shape.max(), [0, np.nan]]) * 0.06 * scene.x_axis.span
         offsets = np.concatenate([DENSITY_OFFSETS[:1], DENSITY_OFFSETS, DENSITY_OFFSETS[-1:], [0]])
-        yield Area(at + bulge, fit.predict(at[:, 0])[:, None] + fit.scale * offsets, role, 0.17)
+        yield Area(
+            at + bulge,
+            fit.predict(at[:, 0])[:, None] + fit.scale * offsets,
+            role,
+            0.17,
+            name="Density of y given x",
+        )
 
 
 def _rivals(scene: Scene) -> Iterator[Mark]:
@@ -112,7 +129,14 @@ def _rivals(scene: Scene) -> Iterator[Mark]:
         return
     for role, fit in scene.fits.items():
         for rival in [*fit.tied(4), *fit.alternatives[:1]]:
-            yield Line(scene.grid, rival.predict(scene.grid), role, width=1.2, alpha=0.35)
+            yield Line(
+                scene.grid,
+                rival.predict(scene.grid),
+                role,
+                width=1.2,
+                alpha=0.35,
+                name="Rival fits",
+            )
 
 
 def _prior_curves(scene: Scene, count: int = 8) -> Iterator[Mark]:
@@ -127,7 +151,9 @@ def _prior_curves(scene: Scene, count: int = 8) -> Iterator[Mark]:
     for _ in range(count):
         z = core.PowerNoise(prior.power).quantile(np.array([draws.random() for _ in design[0]]))
         weights = scene.state.prior_mean + prior.scale * z
-        yield Line(scene.grid, design @ weights, "prior", width=1.6, alpha=0.7)
+        yield Line(
+            scene.grid, design @ weights, "prior", width=1.6, alpha=0.7, name="Draws from the prior"
+        )
 
 
 def describe(scene: Scene) -> str:

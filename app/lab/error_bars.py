@@ -3,7 +3,7 @@
 import numpy as np
 
 from app.lab import points
-from app.lab.notation import rounded
+from app.lab.notation import exact, rounded
 from app.lab.picture import NO_OVERLAY, Dots, Handle, Line, Overlay, Pointer, segments
 from app.lab.scene import Scene
 from app.lab.state import Changes, State
@@ -33,10 +33,19 @@ def error_bars(scene: Scene) -> Overlay:
         stretched[index[at]] = rounded(max(abs(pointer.y - y[at]), margin / 5), 3)
         return {"errors": stretched}
 
+    def name(at: int) -> str:
+        return f"{'Top' if at < len(x) else 'Bottom'} of a bar with σ {exact(sigma[at % len(x)])}"
+
     return Overlay(
         over=[
-            Line(*segments(x, y - sigma, x, y + sigma), "data", width=1.5, alpha=0.7),
-            Dots(grip_x, grip_y, "muted", 6, shape="square", hollow=True),
+            Line(
+                *segments(x, y - sigma, x, y + sigma),
+                "data",
+                width=1.5,
+                alpha=0.7,
+                name="Error bars",
+            ),
+            Dots(grip_x, grip_y, "muted", 6, shape="square", hollow=True, name="Grips of the bars"),
         ],
-        handles=[Handle(grip_x, grip_y, pull)],
+        handles=[Handle(grip_x, grip_y, pull, name)],
     )

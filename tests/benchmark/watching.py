@@ -92,8 +92,10 @@ class Watched(Lab):
 
     def hold(self, what):
         """Presses a slider, by name, or else the first point. Gives the ends of a swing from it."""
-        x, y = self.pixel_of(0, self.page.evaluate("lab.getState()")) if what == "point" else (
-            self.handle_of(what)
+        x, y = (
+            self.pixel_of(0, self.page.evaluate("lab.getState()"))
+            if what == "point"
+            else (self.handle_of(what))
         )
         across, up = (12, 45) if what == "point" else (30, 0)
         self.mouse.move(x, y)

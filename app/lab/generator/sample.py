@@ -97,12 +97,12 @@ def overlay(scene: Scene) -> Overlay:
     if world is None:
         return NO_OVERLAY
     curve, up = world.curve(scene.grid), scene.y_axis
-    marks: list[Mark] = [Line(scene.grid, curve, "truth", width=2)]
+    marks: list[Mark] = [Line(scene.grid, curve, "truth", width=2, name="The truth")]
     if world.shift and scene.state.test_size:
         left, right = world.shift - 1, world.shift + 1
         band = [left, right, right, left], [up.low, up.low, up.high, up.high]
         marks += [
-            Area(*band, "test", 0.05),
+            Area(*band, "test", 0.05, name="Test range"),
             Label(right, up.low, "test range", "test", "right", (-6, 12)),
         ]
     return Overlay(under=[*marks, *_name(scene, curve)])

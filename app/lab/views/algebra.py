@@ -190,7 +190,12 @@ def _spectrum(scene: Scene, values: Array, lifted: Array | None) -> Panel:
         step = (high - low) // 7 + 1
         ticks = [(p, number(10.0**p, 1).removeprefix("1×")) for p in range(low, high + 1, step)]
         floor = low - max(high - low, 1) / 7
-        return Axis(floor - (high - floor) / 25, high, named=((floor, "0"), *ticks))
+        return Axis(
+            floor - (high - floor) / 25,
+            high,
+            named=((floor, "0"), *ticks),
+            meaning=lambda at: 0.0 if at <= floor else 10.0**at,
+        )
 
     up = scene.steady("eigenvalue axis", None, powers)
     assert up.named is not None
@@ -210,13 +215,13 @@ def _spectrum(scene: Scene, values: Array, lifted: Array | None) -> Panel:
         raised = heights(lifted)
         marks += [
             Line(*segments(order, tops, order, raised), "map", width=2),
-            Dots(order, raised, "map", size + 4),
+            Dots(order, raised, "map", size + 4, name="With λ added"),
         ]
         title += f", and {term('map', 'with λ added')} for each penalised weight"
     zero = values == 0
     marks += [
-        Dots(order[~zero], tops[~zero], "data", size),
-        Dots(order[zero], tops[zero], "hand", size + 2, shape="diamond"),
+        Dots(order[~zero], tops[~zero], "data", size, name="Eigenvalues"),
+        Dots(order[zero], tops[zero], "hand", size + 2, shape="diamond", name="Zero eigenvalues"),
     ]
     across = count_axis(order.tolist(), "largest first")
     return Panel(title, Picture(across, up, marks, f"{counted(len(values), 'eigenvalue')} of AᵀA"))

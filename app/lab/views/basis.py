@@ -87,8 +87,8 @@ def _sum(scene: Scene, fit: core.Fit, names: list[str]) -> Panel:
 
     up = scene.steady("basis terms", None, heights)
     marks: list[Mark] = [
-        Line(*bundle(x, terms), role, width=1.3, alpha=0.65, dash=()),
-        Line(x, curve, role, width=3.2),
+        Line(*bundle(x, terms), role, width=1, alpha=0.8, dash=(), name="Weighted functions"),
+        Line(x, curve, role, width=3.2, name="Their sum"),
         Dots(state.x[index], state.y[index], "data", 6, 0.7, index=index),
         *_names(x, terms, names, up),
     ]
@@ -128,14 +128,15 @@ def _bars(scene: Scene, names: list[str]) -> Panel:
         left = np.arange(count) - 0.38 + slot * width
         across = left[:, None] + width * np.array([0.04, 0.04, 0.96, 0.96, np.nan])
         tops = ruler.place(each)[:, None] * np.array([0, 1, 1, 0, np.nan])
-        marks.append(Area(across.ravel(), tops.ravel(), role, 0.9))
+        marks.append(Area(across.ravel(), tops.ravel(), role, 0.9, name=f"{role.upper()} weights"))
         zeros = left[each == 0] + width / 2
         marks.append(Dots(zeros, 0 * zeros, role, 7, hollow=True))
     if count * max(map(len, names)) > 56:
         names = [weight_name(scene.state, j) for j in range(count)]
     named = tuple(enumerate(names))[:: 1 if count <= 16 else count // 10 + 1]
     kind = "Standardised weights" if scene.state.standardize else "Weights"
-    whose = " beside ".join({"mle": MLE, "map": MAP}[role] for role in weights)
+    only = {"mle": MLE, "map": MAP}[scene.leading]
+    whose = f"{MLE} (left) beside {MAP} (right)" if len(weights) == 2 else only
     picture = Picture(
         Axis(-0.6, count - 0.4, named=named), ruler.axis, marks, f"{kind} as {count} bars"
     )

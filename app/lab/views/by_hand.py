@@ -52,15 +52,25 @@ def overlay(scene: Scene, cut: Slice, candidate: Array | None) -> Overlay:
     sizes = np.abs(features).max(axis=0) + 1e-300
     lifts = np.linalg.pinv(features[knobs] / sizes).T / sizes
     x, y = scene.grid[knobs], curve[knobs]
-    handles = [Handle(x[k], y[k], _lifting(cut, place, lift)) for k, lift in enumerate(lifts)]
+    handles = [
+        Handle(x[k], y[k], _lifting(cut, place, lift), name="Knob of your curve")
+        for k, lift in enumerate(lifts)
+    ]
     over: list[Mark] = [
-        Dots(x, y, "hand", 17, shape="square"),
+        Dots(x, y, "hand", 17, shape="square", name="Knobs"),
         Dots(x, y, "paper", 5, shape="square"),
     ]
     if candidate is None:
         return Overlay(over=over, handles=handles)
-    handles.append(Handle(scene.grid, curve, _sliding(scene, cut, place, features / sizes, sizes)))
-    line = Line(scene.grid, curve, "hand", 3)
+    handles.append(
+        Handle(
+            scene.grid,
+            curve,
+            _sliding(scene, cut, place, features / sizes, sizes),
+            name="Your curve",
+        )
+    )
+    line = Line(scene.grid, curve, "hand", 3, name="Your curve")
     return Overlay(list(_errors(cut, place)), [line, *over], handles)
 
 
@@ -114,6 +124,8 @@ def _errors(cut: Slice, place: Array) -> Iterator[Mark]:
     x, y = fit.x[rows], fit.y[rows]
     on_curve = y - cut.residuals(place)[rows]
     if is_gaussian(fit.noise):
-        yield Squares(x, y, on_curve, "hand", 0.16 if len(rows) <= 60 else 0.06)
+        yield Squares(
+            x, y, on_curve, "hand", 0.16 if len(rows) <= 60 else 0.06, name="Your squared errors"
+        )
     else:
-        yield Line(*segments(x, y, x, on_curve), "hand", 2, 0.7)
+        yield Line(*segments(x, y, x, on_curve), "hand", 2, 0.7, name="Your errors")

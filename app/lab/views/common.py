@@ -48,12 +48,18 @@ def about_zero(reach: float, label: str = "", most_ticks: int = 5) -> Axis:
     return Axis(-edge, edge, label, most_ticks=most_ticks)
 
 
-def between(x: ArrayLike, lower: ArrayLike, upper: ArrayLike, role: str, alpha: float) -> Area:
+def between(
+    x: ArrayLike, lower: ArrayLike, upper: ArrayLike, role: str, alpha: float, name: str = ""
+) -> Area:
     x, lower, upper = np.broadcast_arrays(x, lower, upper)
-    return Area(np.concatenate([x, x[::-1]]), np.concatenate([lower, upper[::-1]]), role, alpha)
+    return Area(
+        np.concatenate([x, x[::-1]]), np.concatenate([lower, upper[::-1]]), role, alpha, name
+    )
 
 
-def point_dots(x: Array, y: Array, index: Indices, window: tuple[Axis, Axis]) -> Iterator[Dots]:
+def point_dots(
+    x: Array, y: Array, index: Indices, window: tuple[Axis, Axis], name: str = "Points"
+) -> Iterator[Dots]:
     """The student's points. One that has left the window waits at its edge, hollow."""
     across, up = (
         np.minimum(np.maximum(values, axis.low), axis.high)
@@ -62,6 +68,14 @@ def point_dots(x: Array, y: Array, index: Indices, window: tuple[Axis, Axis]) ->
     size, alpha = (8, 1.0) if len(x) <= 60 else (6, 0.8 if len(x) <= 300 else 0.5)
     out = (across != x) | (up != y)
     if out.any():
-        yield Dots(across[out], up[out], "data", size + 3, hollow=True, index=index[out])
+        yield Dots(
+            across[out],
+            up[out],
+            "data",
+            size + 3,
+            hollow=True,
+            index=index[out],
+            name=f"{name} beyond the edge",
+        )
         x, y, index = x[~out], y[~out], index[~out]
-    yield Dots(x, y, "data", size, alpha, index=index)
+    yield Dots(x, y, "data", size, alpha, index=index, name=name)

@@ -167,17 +167,22 @@ def _panel(
     rows = [row for row in sweep.found if row.role == role]
     at, *columns = np.array([row[1:] for row in rows]).reshape(-1, 4).T
     alpha = sweeping.STALE if sweep.stale else 1.0
-    marks: list[Mark] = [Line([now] * 2, [up.low, up.high], "muted", width=9, alpha=0.16)]
-    for errors, look, width in zip(columns, ("data", role, "test"), (1.6, 2.8, 1.8), strict=True):
-        if not np.isnan(errors).all():
-            marks.append(Line(at, errors, look, width, alpha, dash=()))
+    marks: list[Mark] = [
+        Line([now] * 2, [up.low, up.high], "muted", width=9, alpha=0.16, name="Your model")
+    ]
+    lines = (
+        Line(at, columns[0], "data", 1.6, alpha, dash=(2, 3), name="Training"),
+        Line(at, columns[1], role, 2.8, alpha, dash=(), name="Cross-validated"),
+        Line(at, columns[2], "test", 1.8, alpha, dash=(7, 4), name="Test"),
+    )
+    marks += [line for line in lines if not np.isnan(np.asarray(line.y)).all()]
     marks.append(Dots(at, columns[1], role, 6, alpha))
     if (best := _best(sweep, role)) is not None:
         least = columns[1][at == best][0]
-        marks.append(Dots([best], [least], role, 14, hollow=True))
+        marks.append(Dots([best], [least], role, 14, hollow=True, name="Best"))
     marks += _live(judge, role, now, across, up)
-    series = [term("data", "training"), term(role, "cross-validated")]
-    series += [term("test", "test")] * bool(judge.test)
+    series = [term("data", "┈\xa0training"), term(role, "━\xa0cross-validated")]
+    series += [term("test", "╌\xa0test")] * bool(judge.test)
     title = f"{term(role, role.upper())}’s {judge.name}: {' · '.join(series)}"
     description = f"The {role.upper()}’s {judge.name}, for {counted(len(rows), 'model')}"
     return Panel(title, Picture(across, up, marks, description, surface=pull))
@@ -187,9 +192,20 @@ def _live(judge: Judge, role: str, now: float, across: Axis, up: Axis) -> Sequen
     """The errors of the fit on the plot, which keep up with a drag, and of the marked point."""
     scene = judge.scene
     fit = scene.fits[role]
-    marks: list[Mark] = [Dots([now], [judge.of(core.score(fit))], "data", 10)]
+    marks: list[Mark] = [
+        Dots([now], [judge.of(core.score(fit))], "data", 10, name="Training error now")
+    ]
     if judge.test:
-        marks.append(Dots([now], [judge.on(fit, judge.test)], "test", 13, shape="diamond"))
+        marks.append(
+            Dots(
+                [now],
+                [judge.on(fit, judge.test)],
+                "test",
+                13,
+                shape="diamond",
+                name="Test error now",
+            )
+        )
     index = sweeping.marked_point(scene)
     if index is not None and not math.isnan(error := judge.on_point(fit, index)):
         height = min(max(error, up.value(0.06)), up.value(0.85))

@@ -117,7 +117,9 @@ def _by_size(scene: Scene, world: World, sweep: Sweep[Distance], floor: float) -
         return across, log_axis(low, min(max(seen, default=1.0), 1000 * least))
 
     across, up = scene.steady("growth axes", None, axes)
-    marks: list[Mark] = [Line([count] * 2, [up.low, up.high], "muted", width=9, alpha=0.16)]
+    marks: list[Mark] = [
+        Line([count] * 2, [up.low, up.high], "muted", width=9, alpha=0.16, name="Your n")
+    ]
     if up.low < floor < up.high:
         marks += [
             Line([across.low, across.high], [floor] * 2, "truth", width=1.5),
@@ -126,8 +128,14 @@ def _by_size(scene: Scene, world: World, sweep: Sweep[Distance], floor: float) -
     for role in reversed(scene.fits):
         rows = [row for row in sweep.found if row.role == role]
         sizes, typical = [row.size for row in rows], [row.typical for row in rows]
-        marks.append(Line(sizes, typical, role, alpha=sweeping.STALE if sweep.stale else 1))
-    marks += [Dots([count], [distance], role, 10) for role, distance in now.items()]
+        marks.append(
+            Line(
+                sizes, typical, role, alpha=sweeping.STALE if sweep.stale else 1, name=role.upper()
+            )
+        )
+    marks += [
+        Dots([count], [distance], role, 10, name=role.upper()) for role, distance in now.items()
+    ]
     title = f"RMS distance from the truth: median of {REPEATS} samples; dots are yours"
     description = "The distance of each fit from the truth, against the number of points"
     return Panel(title, Picture(across, up, marks, description, surface=_set_size))
@@ -142,7 +150,10 @@ def _gaps(scene: Scene, world: World) -> Panel:
     marks: list[Mark] = [
         Dots(x, state.y[index] - world.curve(x), "data", 5, 0.45, index=index),
         Line([state.x_min, state.x_max], [0, 0], "truth", width=2),
-        *(Line(scene.grid, curve - truth, role) for role, curve in reversed(scene.curves.items())),
+        *(
+            Line(scene.grid, curve - truth, role, name=role.upper())
+            for role, curve in reversed(scene.curves.items())
+        ),
     ]
     whose = " and ".join(term(role, role.upper()) for role in scene.fits)
     picture = Picture(

@@ -20,6 +20,7 @@ FAR_DROPS = (12.5, 32.0)
 NEAR_THE_TOP = 0.1
 # Nodes times points that one grid may cost: mid-drag, and at rest.
 QUICK_WORK, RESTING_WORK = 160_000, 1_500_000
+NAMES = {"mle": "Likelihood", "prior": "Prior", "map": "Posterior"}
 _TURN = np.linspace(0, 2 * np.pi, 65)
 CIRCLE = np.array([np.cos(_TURN), np.sin(_TURN)]).round(15)
 
@@ -94,17 +95,21 @@ def relief(cut: Slice, found: Survey, window: Window, side: int) -> Terrain:
     ]
     if given_up < NEAR_THE_TOP:
         return Terrain(marks)
-    return Terrain([*marks, _stroke([through_map], "mle", 2.2, 1)], touching=True)
+    return Terrain([*marks, _contour_of_fit(through_map, "mle")], touching=True)
 
 
 def _stroke(paths: list[Array], role: str, width: float, alpha: float) -> Line:
     x, y = np.hstack(paths)
-    return Line(x, y, role, width, alpha, dash=())
+    return Line(x, y, role, width, alpha, dash=(), name=NAMES[role])
+
+
+def _contour_of_fit(path: Array, role: str) -> Line:
+    return Line(path[0], path[1], role, 2.2, name=f"{NAMES[role]} contour through the fit")
 
 
 def _hill(paths: list[Array], role: str) -> Iterator[Mark]:
     yield from (Area(path[0], path[1], role, 0.15) for path in paths)
-    yield _stroke(paths, role, 1.2, 0.8)
+    yield _stroke(paths, role, 1, 0.95)
 
 
 def _lesser_drops(heights: Array, two: Array, peaks: Array) -> Iterator[float]:
@@ -155,10 +160,10 @@ def _prior_rings(cut: Slice, window: Window) -> Iterator[Mark]:
     gap = np.full((2, 1), np.nan)
     radii = prior.scale * (prior.power * np.array(DROPS)) ** (1 / prior.power)
     rings = [part for radius in radii.tolist() for part in (outline(radius), gap)]
-    x, y = outline(_prior_radius(cut))
-    yield Area(x, y, "prior", 0.1)
+    through = outline(_prior_radius(cut))
+    yield Area(through[0], through[1], "prior", 0.1)
     yield _stroke(rings, "prior", 1, 0.4)
-    yield Line(x, y, "prior", 2.2, dash=())
+    yield _contour_of_fit(through, "prior")
 
 
 def profile(cut: Slice, found: Survey, window: Window) -> Iterator[Mark]:
@@ -179,18 +184,14 @@ def profile(cut: Slice, found: Survey, window: Window) -> Iterator[Mark]:
     for row, (role, heights) in enumerate(curves.items()):
         share = np.exp(heights - heights.max())[: len(seen)]
         yield between(x, 0, share, role, 0.16 if row == len(curves) - 1 else 0.06)
-        yield Line(x, share, role)
+        yield Line(x, share, role, name=NAMES[role])
         if share.max() > 0.3:
             yield _name(x, share, role, window)
 
 
 def _name(x: Array, share: Array, role: str, window: Window) -> Label:
     """On the curve, each at a height of its own."""
-    name, height = {
-        "prior": ("prior", 0.8),
-        "mle": ("likelihood", 0.55),
-        "map": ("posterior", 0.3),
-    }[role]
+    name, height = NAMES[role].lower(), {"prior": 0.8, "mle": 0.55, "map": 0.3}[role]
     edge = np.abs(window.across.fraction(x) - 0.5) > 0.4
     at = int((np.abs(share - height) + edge).argmin())
     return Label(x[at], share[at], name, role, bold=True)

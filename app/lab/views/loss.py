@@ -218,8 +218,10 @@ def _backdrops(shapes: Shapes, chosen: str, role: str, across: Axis) -> tuple[Ba
     for row, up in enumerate(ups):
         curves = {name: each[row](z) for name, each in heights.items()}
         own = curves.pop(chosen)
-        marks: list[Mark] = [Line(z, curve, "muted", 1, 0.5) for curve in curves.values()]
-        marks += [between(z, 0, own, role, 0.1), Line(z, own, role, dash=())]
+        marks: list[Mark] = [
+            Line(z, curve, "muted", 1, 0.5, name="Other choices") for curve in curves.values()
+        ]
+        marks += [between(z, 0, own, role, 0.1), Line(z, own, role, dash=(), name="Yours")]
         if row == 1:
             marks += _names(z, curves, up)
         window = across if row == 2 else Axis(across.low, across.high, most_ticks=9), up

@@ -9,7 +9,7 @@ from app.lab.axes import Axis
 from app.lab.buttons import button
 from app.lab.kinds import Array
 from app.lab.notation import counted, number
-from app.lab.picture import Area, Dots, Label, Line, Mark, Overlay, Picture, Pointer
+from app.lab.picture import Area, Dots, Handle, Label, Line, Mark, Overlay, Picture, Pointer
 from app.lab.scene import Scene
 from app.lab.settings.model import METHODS
 from app.lab.sheet import Panel, Sheet
@@ -47,7 +47,9 @@ def _earlier_curves(scene: Scene, fit: core.FormulaFit) -> Overlay:
         return Overlay()
     steps = sorted({round(k) - 1 for k in np.geomspace(1, len(fit.path) - 1, EARLIER_CURVES)})
     curves = fit.predict(scene.grid, fit.path[steps])
-    return Overlay(under=[Line(scene.grid, curve, "hand", 1.3, 0.45) for curve in curves])
+    return Overlay(
+        under=[Line(scene.grid, curve, "hand", 1.3, 0.45, name="Earlier steps") for curve in curves]
+    )
 
 
 def _descent(scene: Scene, fit: core.FormulaFit) -> Picture:
@@ -76,7 +78,7 @@ def _path(scene: Scene, fit: core.FormulaFit) -> Panel:
     across, up = scene.steady("path", fit.names, lambda: (_around(xs, fit.names[0]), _height(fit)))
     marks = _surface(scene, fit, across, up)
     marks += [
-        Line(xs, ys, "hand", 2),
+        Line(xs, ys, "hand", 2, name="Path"),
         Dots(xs, ys, "hand", 6),
         Dots(xs[0], ys[0], "hand", 14, hollow=True),
         Label(xs[0], ys[0], "start", "hand", offset=(0, 17), bold=True),
@@ -87,7 +89,8 @@ def _path(scene: Scene, fit: core.FormulaFit) -> Panel:
         return _starting_from(fit, *[at.x, at.y][: 1 + two])
 
     others = f", with {escape(', '.join(fit.names[2:]))} as they end" if len(fit.names) > 2 else ""
-    picture = Picture(across, up, marks, "The optimiser’s path on the squared error", surface=pull)
+    start = Handle(xs[0], ys[0], pull, "The start")
+    picture = Picture(across, up, marks, "The optimiser’s path on the squared error", [start], pull)
     title = "Darker is less squared error" if two else "Squared error"
     return Panel(f"{title}{others}; press to start there", picture)
 

@@ -78,10 +78,15 @@ def _against_x(scene: Scene, fit: core.Fit, along: Array, residuals: Array, reac
     across, up = scene.steady("residuals", None, window)
     across = replace(scene.x_axis, most_ticks=6) if scene.one_input else across
     rows, ends = points.drawn_points(len(along), MOST_DOTS), [across.low, across.high]
-    marks: list[Mark] = [between(ends, -reach, reach, role, 0.11), Line(ends, [0, 0], role, 2)]
+    marks: list[Mark] = [
+        between(ends, -reach, reach, role, 0.11, "Noise band"),
+        Line(ends, [0, 0], role, 2),
+    ]
     if len(along) <= MOST_STEMS:
         marks.append(Line(*segments(along, 0, along, residuals), role, 1.2, 0.55, dash=()))
-    marks += point_dots(along[rows], residuals[rows], scene.training[rows], (across, up))
+    marks += point_dots(
+        along[rows], residuals[rows], scene.training[rows], (across, up), "Residuals"
+    )
     title = f"Residuals of the {term(role, role.upper())}"
     title += ", in its 95% noise band (exact if the fit is true)" if reach else ""
     title += f"; {term('test', '◇ held out')}" if np.size(tests.x) else ""
@@ -132,9 +137,9 @@ def _against_noise(scene: Scene, shape: core.Noise, z: Array) -> Panel:
     across, up = scene.steady("quantiles", wild, window)
     ends = [across.low, across.high]
     marks: list[Mark] = [
-        between(middle, low, high, role, 0.11),
+        between(middle, low, high, role, 0.11, "Noise band"),
         Line(ends, ends, role, 2),
-        *point_dots(middle, found, scene.training[order], (across, up)),
+        *point_dots(middle, found, scene.training[order], (across, up), "Residuals"),
     ]
     title = "QQ plot, with each rank’s 95% noise band (approximate)" + ", asinh axes" * wild
     return Panel(title, Picture(across, up, marks, f"Ranked residuals against {name} noise"))
@@ -151,7 +156,9 @@ def _compressed(axis: Axis) -> Axis:
             for value in (-(10.0**power), 10.0**power):
                 yield math.asinh(value), number(value, 1).replace("1×", "")
 
-    return replace(axis, named=tuple(ticks()))
+    return replace(
+        axis, named=tuple(ticks()), meaning=lambda at: math.sinh(min(max(at, -700), 700))
+    )
 
 
 def _caption(scene: Scene, along: Array, residuals: Array, reach: float) -> str:

@@ -64,7 +64,8 @@ class WeightRuler:
             at = math.asinh(10.0**power / knee)
             named += [(at, _power_of_ten(power)), (-at, f"−{_power_of_ten(power)}")]
         inside = tuple(tick for tick in sorted(named) if low - room <= tick[0] <= high + room)
-        return cls(Axis(low - room, high + room, named=inside), knee)
+        axis = Axis(low - room, high + room, named=inside, meaning=lambda at: knee * math.sinh(at))
+        return cls(axis, knee)
 
     def place(self, weights: ArrayLike) -> Array:
         values = np.asarray(weights, float)

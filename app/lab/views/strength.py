@@ -74,7 +74,7 @@ class Strength:
         return self.scene.steady("strength axis", self.symbol, compute)
 
     def marker(self, up: Axis) -> Line:
-        return Line([self.now] * 2, [up.low, up.high], "prior", width=1.6)
+        return Line([self.now] * 2, [up.low, up.high], "prior", width=1.6, name="Your prior")
 
     def pull(self, _: State, pointer: Pointer) -> Changes:
         low, high = self.ends

@@ -52,10 +52,17 @@ class Stage:
     def level(self) -> float:
         return int(self.scene.state.band_level) / 100
 
-    def band(self, edges: Array, role: str, alpha: float) -> Iterator[Mark]:
+    def band(self, edges: Array, role: str, alpha: float, name: str) -> Iterator[Mark]:
         """Stretches where a typed term is undefined are left out."""
         defined = ~np.isnan(edges).any(axis=0)
-        yield between(self.x[defined], edges[0, defined], edges[1, defined], role, alpha)
+        yield between(
+            self.x[defined],
+            edges[0, defined],
+            edges[1, defined],
+            role,
+            alpha,
+            f"{name.title()} band",
+        )
 
     def name(self, edges: Array, text: str, role: str, outer: bool) -> Iterator[Label]:
         """The outer band is named on its upper edge, the inner one on its lower edge."""
@@ -71,7 +78,7 @@ class Stage:
     def curves(self, curves: Array, role: str) -> Line:
         gaps = np.full((len(curves), 1), np.nan)
         x = np.tile(np.append(self.x, np.nan), len(curves))
-        return Line(x, np.hstack([curves, gaps]).ravel(), role, 1.1, 0.5, dash=())
+        return Line(x, np.hstack([curves, gaps]).ravel(), role, 1, 0.55, dash=(), name="Draws")
 
     def picture(self, fit: core.Fit | None, marks: list[Mark], description: str) -> Picture:
         scene = self.scene
@@ -108,7 +115,7 @@ def show(scene: Scene) -> Sheet:
     else:
         caption, progress = _caption(stage, believed), believed.progress
         panels.append(_bayesian(stage, fit, believed))
-        under = [*stage.band(believed.credible, scene.leading, 0.16), *curves]
+        under = [*stage.band(believed.credible, scene.leading, 0.16, "credible"), *curves]
         under.append(_legend(stage, believed))
     if scene.mle and np.all(scene.mle.scale):
         panels.append(_frequentist(stage, scene.mle))
@@ -168,10 +175,10 @@ def _nested(stage: Stage, fit: core.Fit, role: str, bands: dict[str, Array], met
     marks: list[Mark] = []
     for at, (name, edges) in enumerate(reversed(bands.items())):
         marks += [
-            *stage.band(edges, role, 0.24 if at else 0.12),
+            *stage.band(edges, role, 0.24 if at else 0.12, name),
             *stage.name(edges, name, role, not at),
         ]
-    marks.append(Line(stage.x, fit.predict(stage.inputs), role, 2))
+    marks.append(Line(stage.x, fit.predict(stage.inputs), role, 2, name=role.upper()))
     names = " and ".join(bands)
     title = f"{term(role, f'{stage.percent} {names}')} ({method})"
     return Panel(title, stage.picture(fit, marks, f"{stage.percent} {names} bands, {method}"))

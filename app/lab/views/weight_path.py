@@ -52,15 +52,23 @@ def show(scene: Scene) -> Sheet:
     )
     across, alpha = strength.axis(), sweeping.STALE if sweep.stale else 0.85
     marks: list[Mark] = [
-        Line(*sweeping.bundle(at, ruler.place(paths)), "map", width=1.8, alpha=alpha),
+        Line(
+            *sweeping.bundle(at, ruler.place(paths)),
+            "map",
+            width=1.8,
+            alpha=alpha,
+            name="Paths of the weights",
+        ),
         strength.marker(ruler.axis),
-        Dots(np.full(len(now), strength.now), ruler.place(now), "map", 9),
+        Dots(np.full(len(now), strength.now), ruler.place(now), "map", 9, name="Weights now"),
     ]
     weakest = across.low if strength.symbol == "λ" else across.high
     if scene.mle:
         free = ruler.place(scene.mle.prior_weights[fit.penalized])
         edge = across.value(0.012 if weakest == across.low else 0.988)
-        marks.append(Dots(np.full(len(free), edge), free, "mle", 9, shape="diamond"))
+        marks.append(
+            Dots(np.full(len(free), edge), free, "mle", 9, shape="diamond", name="MLE’s weights")
+        )
     if sweep.done:
         names = np.array(term_names(scene.state))[fit.penalized].tolist()
         marks += _names(names, at[-6], ruler.place(paths[:, -6]), ruler.axis)

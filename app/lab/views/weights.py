@@ -122,7 +122,7 @@ def _picture(
             Dots(x, y, "paper", 5, shape="square"),
             _beside(window, x, y, f"yours{arrow}", "hand", rise=-19),
         ]
-        handles.append(Handle(x, y, pull))
+        handles.append(Handle(x, y, pull, name="Your weights"))
     names = " and ".join(weight_name(scene.state, j) for j in cut.which)
     description = f"The likelihood{', prior and posterior' * any(cut.penalized)} over {names}"
     return Picture(window.across, window.up, marks, description, handles, pull)
