@@ -1,21 +1,28 @@
 """The worker's side of the conversation: a batch of events in, one patch out."""
 
 import json
+from collections.abc import Collection
 from dataclasses import replace
 from typing import Any
 
+from app.lab import guided, privacy
 from app.lab.desk import Desk
 from app.lab.events import Event, update
 from app.lab.picture import Picture
 from app.lab.present import Presentation, present
 from app.lab.scene import Scene
 from app.lab.state import State
+from app.lab.visit import Visit, split
 from app.lab.wire import Wire
 
 
 class Session:
+    # The options that mean nothing on this page.
+    unused_options: Collection[str] = ("only",)
+
     def __init__(self) -> None:
         self.desk = Desk(State())
+        self.visit = Visit()
         self._scene: Scene | None = None
         self._pictures: dict[str, Picture] = {}
         self._wire = Wire()
@@ -28,27 +35,64 @@ class Session:
         """Pages other than the lab add their own parts here."""
         return present(desk, scene)
 
+    def guide(self, desk: Desk, visit: Visit, event: Event, by_host: bool) -> tuple[Desk, Visit]:
+        """`update`, in a frame or under an instructor's options."""
+        return guided.advance(desk, visit, event, by_host)
+
+    def guidance(
+        self, desk: Desk, visit: Visit, scene: Scene, usual: dict[str, Any]
+    ) -> dict[str, Any]:
+        """What is then added to the usual parts, or takes their place."""
+        return guided.parts(desk, visit, scene, usual)
+
     def handle(self, request: str) -> tuple[str, bytes]:
         """The reply as JSON, and the bytes of its arrays. If it raises, nothing has changed."""
-        desk = self.desk
+        desk, visit = self.desk, self.visit
         refusals = {}
         for event in json.loads(request):
             # A caller of the page's API waits under this number, and hears of a refusal itself.
             ticket = event.pop("ticket", None)
             if "touched" in event:
                 self._wire.forget(event.pop("touched"))
+            # "script" is the page's own `lab` object, and "message" the page that frames it.
+            by = event.pop("by", None)
             try:
-                desk = self.update(desk, self._with_picture(event))
+                desk, visit = self._advance(desk, visit, self._with_picture(event), by)
             except ValueError as cause:
                 if ticket is None:
                     desk = replace(desk, message=f"That changed nothing: {cause}.")
                 else:
-                    refusals[ticket] = str(cause)
+                    refusals[ticket] = privacy.FOR_THE_HOST * (by == "message") + str(cause)
         scene = Scene(desk.state, desk.focus, self._scene)
         shown = self.present(desk, scene)
-        patch, arrays = self._wire.patch(shown.frame())
+        frame = shown.frame()
+        if visit.guided:
+            frame |= self.guidance(desk, visit, scene, shown.parts)
+        else:
+            frame |= visit.parts(shares=False, moved=False)
+        frame |= visit.banner(frame.get("message", {}).get("text", ""))
+        patch, arrays = self._wire.patch(frame)
+        self.visit = visit
         self.desk, self._scene, self._pictures = desk, scene, shown.pictures
         return f'{{"refusals":{json.dumps(refusals)},"patch":{patch}}}', arrays
+
+    def _advance(
+        self, desk: Desk, visit: Visit, event: dict[str, Any], by: str | None
+    ) -> tuple[Desk, Visit]:
+        restoring = event["type"] == "restore"
+        if arrival := (event["values"] if restoring else event).pop("visit", None):
+            visit = visit.arriving(self.unused_options, **arrival)
+        for part in (event, event["values"]) if restoring else (event,):
+            if "fragment" in part:
+                part["fragment"] = split(part["fragment"])[0]
+        if event["type"] == "dismiss":
+            visit = visit._replace(faults=())
+        # Even the reason for a refusal could tell of the points.
+        if by == "message" and visit.private:
+            raise ValueError(privacy.WITHHELD)
+        if visit.guided:
+            return self.guide(desk, visit, event, by is not None)
+        return self.update(desk, event), visit
 
     def _with_picture(self, event: dict[str, Any]) -> Event:
         """Swaps the name of a plot for the picture that the student saw in it."""

@@ -90,6 +90,13 @@ TYPING_EXTENSIONS = Package(
     "typing_extensions-4.16.0-py3-none-any.whl",
     "481caa481374e813c1b176ada14e97f1f67a4539ce9cfeb3f350d78d6370c2e8",
 )
+SEGNO = Package(
+    "Segno 1.6.6",
+    "https://files.pythonhosted.org/packages/d6/02/"
+    "12c73fd423eb9577b97fc1924966b929eff7074ae6b2e15dd3d30cb9e4ae/"
+    "segno-1.6.6-py3-none-any.whl",
+    "28c7d081ed0cf935e0411293a465efd4d500704072cdb039778a2ab8736190c7",
+)
 MORPHDOM = npm(
     "morphdom",
     "morphdom",
@@ -110,4 +117,4 @@ STIX = npm(
 )
 
 # Wheels that are compiled and packed for the worker, as far as it imports them.
-WHEELS = (NUMPY, CALAMINE, BEAUTIFUL_SOUP, TYPING_EXTENSIONS)
+WHEELS = (NUMPY, CALAMINE, BEAUTIFUL_SOUP, TYPING_EXTENSIONS, SEGNO)

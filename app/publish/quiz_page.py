@@ -38,7 +38,8 @@ def quiz_page(assets: Assets, built: Iterable[str]) -> bytes:
         script="quiz.js",
         sheets=["quiz", "round"],
         config={
-            "session": "app.lab.quiz.page",
+            "session": "app.lab.quiz.assigned",
+            "bundles": assets.config(ROOT)["bundles"][: assets.bundle_names.index("more") + 1],
             "needs": assets.bundle_names.index("quiz") + 1,
             # It has a plot, but none of Panel's widgets.
             "scripts": [each for each in scripts if each["provides"] in ("morphdom", "Bokeh")],

@@ -11,10 +11,12 @@ from app.lab.events import Event
 from app.lab.lessons import closing, showing
 from app.lab.lessons.step import Step
 from app.lab.present import Presentation
+from app.lab.quiz import hosted
 from app.lab.quiz import page as quiz
 from app.lab.quiz.sitting import HANDLERS as QUIZ_EVENTS
 from app.lab.scene import Scene
 from app.lab.state import State
+from app.lab.visit import Visit
 
 
 def _entered(
@@ -49,3 +51,19 @@ class Session(quiz.Session):
         if step := desk.ongoing.get("step"):
             return showing.present(step, desk, scene)
         return closing.present(desk.ongoing["quiz"])
+
+    def guide(self, desk: Desk, visit: Visit, event: Event, by_host: bool) -> tuple[Desk, Visit]:
+        """A lesson takes no data of the student's, and its questions are the same for all."""
+        after = self.update(desk, event)
+        if "quiz" not in desk.ongoing or "quiz" not in after.ongoing:
+            return after, visit._replace(private=False)
+        return after, hosted.noting(desk, after, visit, event, desk.ongoing["quiz"].round)
+
+    def guidance(
+        self, desk: Desk, visit: Visit, scene: Scene, usual: dict[str, Any]
+    ) -> dict[str, Any]:
+        if "step" in desk.ongoing:
+            return visit.parts(shares=True, moved=bool(desk.past))
+        sitting = desk.ongoing["quiz"]
+        shares = hosted.shares(sitting, visit, sitting.round)
+        return visit.parts(shares, moved=False) | hosted.warning(sitting, usual)

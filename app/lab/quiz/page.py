@@ -1,15 +1,18 @@
 """The worker's side of the quiz page."""
 
+from collections.abc import Collection
 from dataclasses import replace
 from typing import Any
 
 from app.lab import session
 from app.lab.desk import Desk
 from app.lab.events import Event
+from app.lab.options import LIMITS
 from app.lab.present import Presentation
-from app.lab.quiz import posing, screens, working
+from app.lab.quiz import hosted, posing, screens, working
 from app.lab.quiz.sitting import HANDLERS, Sitting, draft_of
 from app.lab.scene import Scene
+from app.lab.visit import Visit
 
 
 def present(sitting: Sitting) -> Presentation:
@@ -55,6 +58,8 @@ def present(sitting: Sitting) -> Presentation:
 
 
 class Session(session.Session):
+    unused_options: Collection[str] = LIMITS
+
     def update(self, desk: Desk, event: Event) -> Desk:
         details = dict(event)
         handler, sitting = HANDLERS[details.pop("type")], desk.ongoing.get("quiz") or Sitting()
@@ -66,3 +71,15 @@ class Session(session.Session):
 
     def present(self, desk: Desk, scene: Scene) -> Presentation:
         return present(desk.ongoing["quiz"])
+
+    def guide(self, desk: Desk, visit: Visit, event: Event, by_host: bool) -> tuple[Desk, Visit]:
+        if event["type"] == "reset":
+            event = {"type": "open", "fragment": visit.set_up}
+        hosted.admit(visit, event)
+        after = self.update(desk, event)
+        return after, hosted.noting(desk, after, visit, event, hosted.set_round(visit))
+
+    def guidance(
+        self, desk: Desk, visit: Visit, scene: Scene, usual: dict[str, Any]
+    ) -> dict[str, Any]:
+        return hosted.parts(desk.ongoing["quiz"], visit, usual)

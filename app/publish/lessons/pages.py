@@ -40,7 +40,8 @@ def _lesson_page(assets: Assets, lesson: Lesson, number: int, following: Lesson 
         script="lesson.js",
         sheets=["lab", "views", "quiz", "round", "lesson"],
         config={
-            "session": "app.lab.lessons.page",
+            "session": "app.lab.lessons.assigned",
+            "bundles": assets.config(ROOT)["bundles"][: assets.bundle_names.index("more") + 1],
             "needs": assets.bundle_names.index("more") + 1,
             "opening": steps[0].id,
         },

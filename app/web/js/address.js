@@ -1,4 +1,5 @@
 // Keeps the address bar on the link that reopens what is on screen.
+import { arrival } from "./framing.js";
 import { claim, save } from "./storage.js";
 
 // Safari refuses more than 100 changes of address in ten seconds.
@@ -7,12 +8,12 @@ const LIMIT = { changes: 65, within: 10_000, thenEvery: 300 };
 /** The event that opens the present address, with the points that this browser keeps for it. */
 export async function opening(type) {
   const fragment = location.hash.slice(1);
-  const key = fragment.match(/&points=([\w-]+)/)?.[1];
-  return { type, fragment, ...(key && { stored: await claim(key) }) };
+  const key = fragment.split("&setup=")[0].match(/&points=([\w-]+)/)?.[1];
+  return { type, fragment, visit: arrival(), ...(key && { stored: await claim(key) }) };
 }
 
 /** Returns a function whose promise resolves once a reload would lose nothing that can be kept. */
-export function followAddress(bridge) {
+export function followAddress(bridge, eventOf = opening) {
   let recent = [];
   let timer;
   let saved = Promise.resolve();
@@ -20,6 +21,7 @@ export function followAddress(bridge) {
   const write = () => {
     recent.push(performance.now());
     history.replaceState(null, "", `#${bridge.values.link.fragment}`);
+    dispatchEvent(new CustomEvent("lab:address"));
   };
   const schedule = () => {
     clearTimeout(timer);
@@ -50,6 +52,6 @@ export function followAddress(bridge) {
     storing = null;
     schedule();
   };
-  addEventListener("hashchange", async () => bridge.send({ ...(await opening("open")), touched: "link" }));
+  addEventListener("hashchange", async () => bridge.send({ ...(await eventOf("open")), touched: "link" }));
   return () => saved;
 }

@@ -1,6 +1,6 @@
 // The public `lab` object.
 
-const plain = (value) =>
+export const plain = (value) =>
   value === undefined
     ? null
     : JSON.parse(JSON.stringify(value, (_, part) => (ArrayBuffer.isView(part) ? Array.from(part) : part)));
@@ -10,6 +10,6 @@ export function exposeLab(bridge, settled = () => {}) {
   window.lab = {
     getState: () => plain(bridge.values.state),
     getResult: () => plain(bridge.values.result) ?? { mle: null, map: null, notes: [] },
-    setState: async (values) => bridge.request({ type: "set", values: structuredClone(values ?? null) }).then(settled),
+    setState: async (values) => bridge.request({ type: "set", by: "script", values: structuredClone(values ?? null) }).then(settled),
   };
 }

@@ -1,4 +1,5 @@
 // What any page that asks a round needs: keeping its answers, and playing out a prediction.
+import { download } from "./handover.js";
 import * as storage from "./progress.js";
 
 const GLIDE_MILLISECONDS = 1100;
@@ -12,6 +13,8 @@ export function followAnswers(bridge) {
     send(stored ? { type: "stored", stored } : { type: "blocked" });
   };
   storage.followOtherTabs((stored) => send(stored ? { type: "stored", stored } : { type: "erased" }));
+
+  watchers.download = ({ file: [, text] }) => text && download("likelihood-lab-progress.json", text, "application/json");
 
   watchers.glide = ({ waiting }) => {
     if (!waiting) return;

@@ -1,4 +1,5 @@
 // The index of lessons: shows how far the student has come.
+import { keepLinksOut } from "./framed-links.js";
 import { isDone } from "./steps-done.js";
 import { followTheme } from "./theme.js";
 
@@ -21,5 +22,6 @@ function showProgress() {
 }
 
 followTheme();
+keepLinksOut();
 showProgress();
 for (const change of ["storage", "pageshow"]) addEventListener(change, showProgress);

@@ -1,13 +1,18 @@
 // A lesson page: which step shows, what it has revealed, and going on without restarting Python.
 import { exposeLab } from "./api.js";
 import { followAnswers } from "./asking.js";
+import { bringIntoView, framed, takeFocus } from "./attention.js";
 import { Bridge } from "./bridge.js";
 import { recolour } from "./figure.js";
+import { arrival, followFrame } from "./framing.js";
+import { assignment, followLms } from "./lms.js";
+import { tell } from "./messages.js";
 import { listenToKeys, listenToPointer } from "./pointer.js";
 import * as storage from "./progress.js";
 import { isDone, markDone } from "./steps-done.js";
 import { followTheme } from "./theme.js";
 
+const OUTCOMES = { done: "✓ Done", right: "Right", wrong: "Not quite" };
 const bridge = new Bridge();
 const { send, figures, watchers } = bridge;
 const [dials, asked] = document.querySelector(".spare").children;
@@ -31,10 +36,12 @@ function tick() {
   }
 }
 
-function reveal(outcome = "") {
+/** `outcome` is how the student has just finished the step's task, if so. */
+function reveal(outcome) {
   if (section.matches(".revealed")) return;
+  if (outcome) tell("step", { lesson: article.dataset.lesson, step: section.id, outcome });
   section.classList.add("revealed");
-  section.querySelector(".outcome")?.append(outcome);
+  section.querySelector(".outcome")?.append(OUTCOMES[outcome] ?? "");
   if (!markDone(article.dataset.lesson, section.id) && !warned) {
     warned = true;
     bridge.say("This browser will not save your progress. The lessons work all the same.");
@@ -44,7 +51,7 @@ function reveal(outcome = "") {
 
 /** On a phone, the second picture goes right under the controls that change it. */
 function placeCompanion() {
-  if (narrow.matches) (section.querySelector(".task") ?? section.querySelector(".dock")).after(companion);
+  if (narrow.matches || document.documentElement.hasAttribute("data-embed")) (section.querySelector(".task") ?? section.querySelector(".dock")).after(companion);
   else bridge.slots.stage.after(companion);
 }
 narrow.addEventListener("change", placeCompanion);
@@ -63,7 +70,7 @@ function showStep() {
   section.querySelector(".dock").append(step ? dials : asked);
   placeCompanion();
   tick();
-  if (step && !section.querySelector(".task")) reveal();
+  if (step && !section.querySelector(".task")) reveal("read");
 }
 
 function fetchArticle(address) {
@@ -93,10 +100,10 @@ async function follow() {
   const next = section.querySelector("[data-next-lesson]");
   if (next) fetchArticle(next.pathname);
   if (!window.boot.python) document.documentElement.toggleAttribute("data-stale", true);
-  send({ type: "step", ...entering(), touched: "lesson" });
+  send({ type: "step", ...entering(), visit: arrival(), touched: "lesson" });
   article.scrollTop = 0;
   scrollTo(0, 0);
-  section.querySelector("h3").focus({ preventScroll: true });
+  takeFocus(section.querySelector("h3"));
 }
 
 watchers.lesson = () => {
@@ -104,7 +111,7 @@ watchers.lesson = () => {
   if (id !== step?.id || bridge.channel.unanswered.some(({ type }) => type === "step")) return;
   // A prediction's numbers are those of its own before and after, which the build has written.
   if (section.querySelector(".guess")) return;
-  if (met && step.done.length) reveal("✓ Done");
+  if (met && step.done.length) reveal("done");
   // The explanation keeps the numbers of which it is true.
   for (const live of section.querySelectorAll(`:is(.before, .task${met ? ", .after" : ""}) [data-live]`)) {
     live.textContent = numbers[live.dataset.live];
@@ -112,22 +119,28 @@ watchers.lesson = () => {
 };
 watchers.closing = ({ finished }) => finished && !step && reveal();
 
+function present(text) {
+  takeFocus(Object.assign(text, { tabIndex: -1 }));
+  bringIntoView(text);
+}
+
 addEventListener("click", (event) => {
   const pressed = event.target.closest?.("article :is(a, button)");
-  if (!pressed) return;
+  if (!pressed || event.defaultPrevented) return;
   if (pressed.matches("[data-unfold]")) {
     const line = pressed.parentElement.querySelector("li:not(:first-child, .unfolded)");
     line.classList.add("unfolded");
-    if (!line.nextElementSibling) Object.assign(line, { tabIndex: -1 }).focus();
+    if (!line.nextElementSibling) present(line);
   } else if (pressed.matches(".guess, [data-show-me]")) {
     pressed.classList.toggle("chosen", pressed.matches(".guess"));
     for (const guess of section.querySelectorAll(".guess")) guess.disabled = true;
-    reveal({ true: "Right", false: "Not quite" }[pressed.dataset.right]);
-    Object.assign(section.querySelector(".after"), { tabIndex: -1 }).focus();
+    reveal({ true: "right", false: "wrong" }[pressed.dataset.right] ?? "shown");
+    present(section.querySelector(".after"));
     send({ type: "solve" });
   } else if (pressed.matches("[href^='#'], [data-next-lesson]") && !(event.ctrlKey || event.metaKey || event.shiftKey)) {
     event.preventDefault();
-    history.pushState(null, "", pressed.href);
+    // The back button belongs to the page around a frame.
+    history[framed ? "replaceState" : "pushState"](null, "", pressed.pathname + location.search + pressed.hash);
     follow();
   }
 });
@@ -139,8 +152,10 @@ for (const [name, figure] of Object.entries(figures)) {
 }
 listenToKeys(figures.plot, (event) => (!step || step.points) && send(event));
 followAnswers(bridge);
+followLms(bridge, tick);
 followTheme(recolour);
 exposeLab(bridge);
-bridge.resume = () => ({ ...entering(), ...(step && { values: bridge.values.state }) });
+bridge.resume = () => ({ ...entering(), ...(step && { values: bridge.values.state }), ...assignment(), visit: arrival(bridge) });
+followFrame(bridge, { page: "lesson", back: "Start this step again", goBack: follow });
 showStep();
-bridge.start({ type: "start", ...entering() });
+bridge.start({ type: "start", ...entering(), ...assignment(), visit: arrival() });

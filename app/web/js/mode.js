@@ -1,5 +1,21 @@
 // Inlined at the top of every page: says how the page is shown, before its first paint.
+// app/lab/options.py checks the query, and applies the rest of it.
 {
-  const asked = new URLSearchParams(location.search).get("embed");
-  document.documentElement.toggleAttribute("data-embed", asked === null ? parent !== window : asked !== "0");
+  const html = document.documentElement;
+  let themed = false;
+  const show = () => {
+    const given = Object.fromEntries(new URLSearchParams(location.search));
+    const { embed, projector, only, theme, ...others } = (given.options ?? "1") === "1" ? given : {};
+    const framed = parent !== window;
+    html.toggleAttribute("data-framed", framed);
+    html.toggleAttribute("data-projector", projector === "1");
+    html.toggleAttribute("data-embed", embed !== "0" && (framed || embed === "1" || projector === "1"));
+    html.toggleAttribute("data-only", only === "1");
+    html.toggleAttribute("data-limited", ["controls", "views", "parts", "points"].some((name) => name in others));
+    if (themed) delete html.dataset.theme;
+    themed = ["light", "dark"].includes(theme);
+    if (themed) html.dataset.theme = theme;
+  };
+  show();
+  addEventListener("hashchange", show);
 }

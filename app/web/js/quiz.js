@@ -1,8 +1,12 @@
 // The quiz page: its plot, its clock, its focus, and what it keeps.
 import { followAddress } from "./address.js";
 import { followAnswers } from "./asking.js";
+import { bringIntoView, takeFocus } from "./attention.js";
 import { Bridge } from "./bridge.js";
 import { recolour } from "./figure.js";
+import { arrival, followFrame } from "./framing.js";
+import { copy } from "./handover.js";
+import { assignment, followLms } from "./lms.js";
 import { listenToKeys, listenToPointer } from "./pointer.js";
 import * as storage from "./progress.js";
 import { followTheme } from "./theme.js";
@@ -13,22 +17,25 @@ const { send, figures, slots, watchers } = bridge;
 
 const situation = () => ({
   fragment: location.hash.slice(1),
-  address: location.href.split("#")[0],
+  address: location.href.split(/[?#]/)[0],
   lessons: config.lessons,
   stored: storage.stored(),
   draft: storage.draft(),
+  ...assignment(),
 });
-bridge.resume = situation;
+bridge.resume = () => ({ ...situation(), visit: arrival(bridge) });
 
 listenToPointer("plot", figures.plot, send, () => null);
 listenToKeys(figures.plot, send);
 followTheme(recolour);
-bridge.start({ type: "start", ...situation() });
+followFrame(bridge, { page: "quiz", back: "Back to the set round" });
+bridge.start({ type: "start", ...situation(), visit: arrival() });
 followAddress(bridge);
 // Built while Python loads, so that the first question with a plot is as quick as the rest.
 figures.plot.built;
 
 followAnswers(bridge);
+followLms(bridge);
 
 // A new question, a verdict or a summary takes the focus, so that it is read out and Tab goes on from it.
 watchers.screen = ({ showing: [place, answered] }) =>
@@ -36,8 +43,8 @@ watchers.screen = ({ showing: [place, answered] }) =>
     if (document.documentElement.dataset.lab !== "ready" && !place) return;
     const target = answered ? document.getElementById("feedback") : document.querySelector("main > :not([hidden]) h2");
     if (!answered) scrollTo(0, 0);
-    target?.focus({ preventScroll: true });
-    if (answered) target?.scrollIntoView({ block: "nearest" });
+    takeFocus(target);
+    if (answered && target) bringIntoView(target);
   });
 
 // The second half of a double click must not answer the question that the first half brought.
@@ -47,12 +54,6 @@ addEventListener("click", (event) => {
   if (event.detail < 2) clickedOn = showing;
   else if (showing !== clickedOn && event.target.closest(".question button")) event.stopPropagation();
 }, { capture: true });
-
-watchers.download = ({ file: [, text] }) => {
-  if (!text) return;
-  const href = URL.createObjectURL(new Blob([text], { type: "application/json" }));
-  Object.assign(document.createElement("a"), { href, download: "likelihood-lab-progress.json" }).click();
-};
 
 const chooser = slots.home.querySelector("[type=file]");
 chooser.addEventListener("change", async () => {
@@ -69,11 +70,7 @@ const PRESSES = {
     storage.erase();
     send({ type: "erased" });
   },
-  async copy(button) {
-    slots.sharing.querySelector(".address").select();
-    const copied = await navigator.clipboard?.writeText(button.dataset.copy).then(() => true, () => false);
-    button.textContent = copied ? "Copied" : "Selected: now copy it";
-  },
+  copy: (button) => copy(slots.sharing.querySelector(".address"), button),
 };
 addEventListener("click", ({ target }) => {
   const button = target.closest?.("button");

@@ -1,13 +1,9 @@
 // The Share menu: the link, and the files that the worker writes.
+import { teachAddress } from "./framing.js";
+import { copy, download } from "./handover.js";
 import { claim, forgetAllBut } from "./storage.js";
 
 const PNG_SCALE = 2;
-
-function download(name, blob) {
-  const href = URL.createObjectURL(blob);
-  Object.assign(document.createElement("a"), { href, download: name }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
-}
 
 async function rasterised(svg) {
   const image = new Image();
@@ -27,25 +23,13 @@ function colours() {
   return Object.fromEntries(names.map((name) => [name.slice(2), now.getPropertyValue(name).trim()]));
 }
 
-/** Puts the text of a field on the clipboard or, where that is forbidden, selects it. */
-async function copy(field, status) {
-  try {
-    await navigator.clipboard.writeText(field.value);
-    status.textContent = "Copied.";
-  } catch {
-    field.hidden = false;
-    field.select();
-    status.textContent = "It is selected: copy it with Ctrl+C or ⌘C.";
-  }
-}
-
 export function listenToSharing(bridge) {
   const part = (name) => document.querySelector(`[data-share="${name}"]`);
   const written = async (event) => {
     await bridge.request(event);
     return bridge.values.export;
   };
-  const save = ({ name, text }, type = "text/plain") => download(name, new Blob([text], { type }));
+  const save = ({ name, text }, type) => download(name, text, type);
   const plot = () => {
     const { width, height } = bridge.figures.plot.area.getBoundingClientRect();
     const size = [Math.max(width, 480), Math.max(height, 300)].map(Math.round);
@@ -60,6 +44,7 @@ export function listenToSharing(bridge) {
       await copy(part("link"), part("status"));
       if (key) await claim(key);
     },
+    teach: () => location.assign(teachAddress(bridge)),
     async forget() {
       await forgetAllBut(bridge.values.link.key);
       part("status").textContent = "Forgotten. Only the points on screen are kept.";
