@@ -33,7 +33,7 @@ _PART_OF = {
     "quiz": "quiz",
 }
 _MISSING = {"data": "other data can’t be loaded here", "zoom": "the plot’s window is fixed here"}
-# These go ahead with what is fixed left as it was. A drag must, or its next move would take a point.
+# These go ahead, with what is fixed put back. A drag must, or its next move would take a point.
 _DRAGS, _HISTORY = ("pull", "move"), ("undo", "redo")
 _HINTS = {"move": "Drag a point. The fit follows.", "fixed": ""}
 _BUTTON = re.compile(r'<button [^>]*data-event="([^"]+)"[^>]*>.*?</button>')

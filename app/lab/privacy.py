@@ -1,6 +1,6 @@
 """Whether the page that frames the lab may know its state.
 
-It may while the state comes of nothing but the host's link, our own data and the student's gestures.
+It may while the state comes only of the host's link, our own data and the student's gestures.
 Any other event that changes the state makes it private, until the state is wholly replaced.
 """
 
@@ -9,7 +9,8 @@ from app.lab.visit import Visit
 PUBLIC = frozenset(
     (
         *("set", "widget", "example", "real-set", "window", "fit-to-data"),
-        *("add", "spray", "grab", "move", "pull", "erase", "delete", "clear", "nudge", "insert"),
+        *("add", "spray", "grab", "move", "pull", "erase", "delete", "clear"),
+        *("select", "nudge", "insert"),
         *("resample", "hold-share", "hold-point"),
         *("quiz-take", "quiz-leave", "quiz-hint", "quiz-answer", "quiz-next", "quiz-cure"),
     )

@@ -48,12 +48,15 @@ class Session:
     def handle(self, request: str) -> tuple[str, bytes]:
         """The reply as JSON, and the bytes of its arrays. If it raises, nothing has changed."""
         desk, visit = self.desk, self.visit
-        refusals = {}
+        refusals, described = {}, None
         for event in json.loads(request):
             # A caller of the page's API waits under this number, and hears of a refusal itself.
             ticket = event.pop("ticket", None)
             if "touched" in event:
                 self._wire.forget(event.pop("touched"))
+            if event["type"] == "describe":
+                described = event["figure"]
+                continue
             # "script" is the page's own `lab` object, and "message" the page that frames it.
             by = event.pop("by", None)
             try:
@@ -65,7 +68,7 @@ class Session:
                     refusals[ticket] = privacy.FOR_THE_HOST * (by == "message") + str(cause)
         scene = Scene(desk.state, desk.focus, self._scene)
         shown = self.present(desk, scene)
-        frame = shown.frame()
+        frame = shown.frame(described)
         if visit.guided:
             frame |= self.guidance(desk, visit, scene, shown.parts)
         else:
@@ -94,7 +97,7 @@ class Session:
             return self.guide(desk, visit, event, by is not None)
         return self.update(desk, event), visit
 
-    def _with_picture(self, event: dict[str, Any]) -> Event:
+    def _with_picture(self, event: dict[str, Any]) -> dict[str, Any]:
         """Swaps the name of a plot for the picture that the student saw in it."""
         if "picture" not in event:
             return event

@@ -1,6 +1,6 @@
 """The address of the instructors' page, and links to the other pages, each read as a choice.
 
-`v=1&kind=lesson&lesson=ridge&…&end` holds whatever differs from the defaults. `from=…` holds a link.
+`v=1&kind=lesson&lesson=ridge&…&end` holds what differs from the defaults; `from=…` holds a link.
 """
 
 import re
@@ -86,8 +86,8 @@ def with_field(choice: Choice, name: str, text: str) -> Choice:
         case "roam":
             return replace(choice, roam=text == "1")
         case "options":
-            shown = {"embed": False, "projector": False, "only": False}
-            return replace(choice, options=_options(text)._replace(**shown))
+            chosen = _options(text)._replace(embed=False, projector=False, only=False)
+            return replace(choice, options=chosen)
         case "name":
             if len(text) > LONGEST_TITLE:
                 raise ValueError(f"a title has at most {LONGEST_TITLE} characters")

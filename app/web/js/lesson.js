@@ -130,6 +130,7 @@ addEventListener("click", (event) => {
   if (pressed.matches("[data-unfold]")) {
     const line = pressed.parentElement.querySelector("li:not(:first-child, .unfolded)");
     line.classList.add("unfolded");
+    line.dataset.spoken = "";
     if (!line.nextElementSibling) present(line);
   } else if (pressed.matches(".guess, [data-show-me]")) {
     pressed.classList.toggle("chosen", pressed.matches(".guess"));

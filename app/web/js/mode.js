@@ -2,7 +2,13 @@
 // app/lab/options.py checks the query, and applies the rest of it.
 {
   const html = document.documentElement;
-  let themed = false;
+  const savedTheme = () => {
+    try {
+      return localStorage.getItem("likelihood-lab/theme/v1");
+    } catch {
+      return html.dataset.theme;
+    }
+  };
   const show = () => {
     const given = Object.fromEntries(new URLSearchParams(location.search));
     const { embed, projector, only, theme, ...others } = (given.options ?? "1") === "1" ? given : {};
@@ -12,9 +18,10 @@
     html.toggleAttribute("data-embed", embed !== "0" && (framed || embed === "1" || projector === "1"));
     html.toggleAttribute("data-only", only === "1");
     html.toggleAttribute("data-limited", ["controls", "views", "parts", "points"].some((name) => name in others));
-    if (themed) delete html.dataset.theme;
-    themed = ["light", "dark"].includes(theme);
-    if (themed) html.dataset.theme = theme;
+    // A frame has no switch, so the site's would hold it to a choice that it cannot take back.
+    const chosen = [theme, !framed && savedTheme()].find((each) => ["light", "dark"].includes(each));
+    if (chosen) html.dataset.theme = chosen;
+    else delete html.dataset.theme;
   };
   show();
   addEventListener("hashchange", show);

@@ -1,4 +1,6 @@
 // Light or dark: the system's choice, until the address or the button says otherwise.
+import { attempt } from "./progress.js";
+
 const system = matchMedia("(prefers-color-scheme: dark)");
 const html = document.documentElement;
 
@@ -8,5 +10,7 @@ export function followTheme(recolour = () => {}) {
   document.querySelector("[data-theme-switch]")?.addEventListener("click", () => {
     const dark = html.dataset.theme ? html.dataset.theme === "dark" : system.matches;
     html.dataset.theme = dark ? "light" : "dark";
+    // mode.js reads it, before the next page's first paint.
+    attempt(() => localStorage.setItem("likelihood-lab/theme/v1", html.dataset.theme));
   });
 }
