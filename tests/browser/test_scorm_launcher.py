@@ -59,7 +59,9 @@ def test_a_report_is_committed_at_once_with_the_score_before_the_status(course):
     stranger = {"likelihoodLab": "lms", "v": 1, "score": 100}
     lms.page.evaluate("message => frames[0].postMessage(message, '*')", stranger)
     tell(lms, **REPORT)
-    assert lms.committed.items() > (HELD | {"core.exit": "suspend", "core.score.max": "100"}).items()
+    assert (
+        lms.committed.items() > (HELD | {"core.exit": "suspend", "core.score.max": "100"}).items()
+    )
     lms.page.evaluate("document.querySelector('iframe').remove()")
     calls = lms.calls
     graded = [call[2] for call in calls if call[1].endswith(("raw", "status")) and len(call) == 4]
