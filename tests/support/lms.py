@@ -32,13 +32,14 @@ const KEPT = ["suspend_data", "core.lesson_location", "core.score.raw", "core.le
   "core.score.min", "core.score.max", "core.exit"];
 function launch(held) {
   const lms = new Scorm12API({logLevel: 5});
-  lms.loadFromFlattenedJSON(Object.fromEntries(Object.entries(held).map(([k, v]) => [`cmi.${k}`, v])));
+  const given = Object.entries(held).map(([key, value]) => [`cmi.${key}`, value]);
+  lms.loadFromFlattenedJSON(Object.fromEntries(given));
   const values = () => {
     const {cmi} = JSON.parse(lms.renderCMIToJSONString());
     return Object.fromEntries(KEPT.map(key => [key, key.split(".").reduce((a, b) => a[b], cmi)]));
   };
   let sent = committed = values(), broken = false;
-  const names = ["Initialize", "Finish", "GetValue", "SetValue", "Commit"].map(name => `LMS${name}`);
+  const names = ["Initialize", "Finish", "GetValue", "SetValue", "Commit"].map(end => `LMS${end}`);
   window.API = Object.fromEntries(names.map(name => [name, (...given) => {
     broken = refusing.includes(name) || refusing.includes(given[0]);
     const answer = !broken ? lms[name](...given) : name === "LMSGetValue" ? "" : "false";
