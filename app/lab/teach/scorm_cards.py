@@ -87,8 +87,8 @@ def parts(desk: Desk) -> dict[str, dict[str, Any]]:
     whole = replace(choice, step="")
     about = {
         "lab": "The lab has no score. Choose a lesson or a quiz above.",
-        "lesson": f"The whole lesson “{whole.title}”, scored by its closing questions.",
-        "quiz": f"The round “{whole.title}”.",
+        "lesson": f"“{whole.title}”: the whole lesson, scored by its closing questions.",
+        "quiz": f"“{whole.title}”: each attempt has new numbers.",
     }[choice.kind]
     topic = "MLE versus MAP" if choice.kind == "lab" else whole.usual_title.removeprefix("Quiz: ")
     if choice.kind == "quiz" and (choice.questions or len(choice.topics) > 2):

@@ -18,7 +18,8 @@ LAUNCHER = "scorm-launcher.js"
 LONGEST_TITLE = 200
 _NOTICES = "notices.txt"
 _ASSET = re.compile(r"assets/[\w./-]*\w", re.ASCII)
-_IMPORT = re.compile(r"""["'`]\./([\w./-]+)""", re.ASCII)
+# A quoted "./name". It starts with a literal, which is many times quicker to search for.
+_IMPORT = re.compile(r"""\./(?<=["'`]\./)([\w./-]+)""", re.ASCII)
 # Control characters, lone surrogates and the like, which XML cannot hold.
 _UNWRITABLE = re.compile("[\0-\x1f\x7f\ud800-\udfff\ufffe\uffff]")
 
