@@ -4,6 +4,9 @@
 python3 build.py [build] [--out DIR]    write the site (default: site/); --content DIR adds lessons
 python3 build.py serve [--port N]       write it and serve it
 python3 build.py test [--full]          lint, types and tests; other options go to pytest
+python3 build.py scorm --help           write a SCORM package of a quiz or a lesson
+python3 build.py questions --help       write questions for an LMS's own quizzes
+python3 build.py browsers               do the main job in Firefox and WebKitGTK
 python3 build.py bench                  measure speed, and rewrite docs/performance.md
 python3 build.py accuracy               measure accuracy, and rewrite docs/accuracy.md
 """
@@ -23,6 +26,8 @@ SITE = ["-m", "app.publish.cli"]
 COMMANDS = {
     "build": [[*SITE, "build", "--out", str(ROOT / "site")]],
     "serve": [[*SITE, "serve", "--out", str(ROOT / "site")]],
+    "scorm": [[*SITE, "scorm"]],
+    "questions": [[*SITE, "questions"]],
     "test": [
         ["-m", "ruff", "check"],
         ["-m", "ruff", "format", "--check"],
@@ -30,6 +35,7 @@ COMMANDS = {
         ["-m", "tests.prepare"],
         ["-m", "pytest", "-n", "auto", "--maxprocesses", "4", "--dist", "worksteal"],
     ],
+    "browsers": [["-m", "tests.browsers"]],
     "bench": [["-m", "tests.benchmark"]],
     "accuracy": [["-m", "tests.accuracy"]],
 }
@@ -56,10 +62,11 @@ def install(with_test_tools: bool) -> Path:
 
 def main(arguments: list[str]) -> None:
     command = arguments.pop(0) if arguments and not arguments[0].startswith("-") else "build"
-    if command not in COMMANDS or {"-h", "--help"} & set(arguments):
+    has_own_help = command in ("scorm", "questions")
+    if command not in COMMANDS or ({"-h", "--help"} & set(arguments) and not has_own_help):
         print(__doc__)
         sys.exit(0 if command in COMMANDS else 2)
-    publishing = command in ("build", "serve")
+    publishing = has_own_help or command in ("build", "serve")
     python = install(with_test_tools=not publishing)
     *checks, last = COMMANDS[command]
     for step in [*checks, [*last, *arguments]]:

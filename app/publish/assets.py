@@ -10,11 +10,13 @@ from typing import Any
 from app.publish import bundles
 from app.publish.downloads import MORPHDOM, PYODIDE
 from app.publish.fonts import FONTS
+from app.publish.zipping import digest, zipped
 
 WEB = Path(__file__).parent.parent / "web"
 # Milliseconds without a byte, after which a download is taken to have stalled.
 PATIENCE = 15_000
-INLINED = ("boot.js", "mode.js")
+# These go into a page, or to the top of the site.
+_NOT_MODULES = ("boot.js", "mode.js", "keeper.js")
 _SOURCE_MAP = re.compile(rb"^//# sourceMappingURL=.*", re.MULTILINE)
 
 
@@ -27,7 +29,7 @@ class Assets:
 
     def add(self, name: str, content: bytes) -> None:
         stem, _, suffix = name.rpartition(".")
-        self.put(name, f"assets/{stem}-{bundles.digest(content)}.{suffix}", content)
+        self.put(name, f"assets/{stem}-{digest(content)}.{suffix}", content)
 
     def put(self, name: str, path: str, content: bytes) -> None:
         self.paths[name], self.files[path] = path, content
@@ -43,7 +45,7 @@ class Assets:
     def config(self, root: str) -> dict[str, Any]:
         """What boot.js and the worker need to know, for a page that reaches the site by `root`."""
 
-        def entry(name: str, title: str, **more: str) -> dict[str, Any]:
+        def entry(name: str, title: str, **more: object) -> dict[str, Any]:
             path = self.paths[name]
             return {"url": root + path, "title": title, "size": len(self.files[path]), **more}
 
@@ -52,16 +54,21 @@ class Assets:
             "patience": PATIENCE,
             "session": bundles.SESSION,
             "worker": root + self.paths["worker.js"],
-            "loader": root + self.paths["pyodide.js"],
-            "glue": root + self.paths["pyodide-glue.js"],
+            "loader": entry("pyodide.bin", "Python’s loader"),
+            "glue": entry("pyodide-glue.bin", "Python’s script"),
             "lock": {"info": lock["info"], "packages": {}},
             "wasm": entry("python.bin", "Python"),
-            "bundles": [entry(f"{name}.bin", "NumPy and the lab") for name in self.bundle_names],
+            "bundles": [
+                entry(f"{name}.bin", "NumPy and the lab", likely=name in bundles.LIKELY)
+                for name in self.bundle_names
+            ],
+            "needs": self.bundle_names.index("start") + 1,
+            "likely": bundles.likely_modules(),
             "scripts": [
-                entry("morphdom.js", "A script", provides="morphdom"),
-                entry("bokeh-core.js", "Bokeh", provides="Bokeh"),
-                entry("bokeh-widgets.js", "Bokeh’s widgets", provides="Bokeh.Widgets"),
-                entry("panel.js", "Panel", provides="Bokeh.Panel"),
+                entry("morphdom.bin", "A script", provides="morphdom"),
+                entry("bokeh-core.bin", "Bokeh", provides="Bokeh"),
+                entry("bokeh-widgets.bin", "Bokeh’s widgets", provides="Bokeh.Widgets"),
+                entry("panel.bin", "Panel", provides="Bokeh.Panel"),
             ],
         }
 
@@ -69,25 +76,24 @@ class Assets:
 def assets() -> Assets:
     made = Assets()
     bokeh = files("bokeh") / "server/static/js"
-    # Every script ends in .js: some hosts know no type for .mjs, and browsers then refuse it.
-    scripts = {
-        "pyodide.js": PYODIDE.folder() / "pyodide.mjs",
-        "pyodide-glue.js": PYODIDE.folder() / "pyodide.asm.mjs",
-        "morphdom.js": MORPHDOM.folder() / "dist/morphdom-umd.min.js",
-        "bokeh-core.js": bokeh / "bokeh.min.js",
-        "bokeh-widgets.js": bokeh / "bokeh-widgets.min.js",
-        "panel.js": files("panel") / "dist/panel.min.js",
+    programs = {
+        "python": PYODIDE.folder() / "pyodide.asm.wasm",
+        "pyodide": PYODIDE.folder() / "pyodide.mjs",
+        "pyodide-glue": PYODIDE.folder() / "pyodide.asm.mjs",
+        "morphdom": MORPHDOM.folder() / "dist/morphdom-umd.min.js",
+        "bokeh-core": bokeh / "bokeh.min.js",
+        "bokeh-widgets": bokeh / "bokeh-widgets.min.js",
+        "panel": files("panel") / "dist/panel.min.js",
     }
-    for name, source in scripts.items():
-        made.add(name, _SOURCE_MAP.sub(b"", source.read_bytes()))
-    made.add("python.bin", bundles.zipped_wasm())
+    for name, source in programs.items():
+        made.add(f"{name}.bin", zipped(_SOURCE_MAP.sub(b"", source.read_bytes())))
     for name, bundle in bundles.bundles().items():
         made.add(f"{name}.bin", bundle)
         made.bundle_names.append(name)
     for font in FONTS:
         made.add(f"{font.name}.woff2", font.woff2())
-    ours = {p.name: p.read_bytes() for p in sorted(WEB.glob("js/*.js")) if p.name not in INLINED}
-    folder = f"assets/scripts-{bundles.digest(*ours.values())}"
+    ours = {p.name: p.read_bytes() for p in sorted(WEB.glob("js/*.js")) if p.name not in _NOT_MODULES}
+    folder = f"assets/scripts-{digest(*ours.values())}"
     for name, content in ours.items():
         made.put(name, f"{folder}/{name}", content)
     return made

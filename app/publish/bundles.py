@@ -4,14 +4,13 @@ A bundle is gzip of: the length of an index (4 bytes), the index as JSON `[[path
 and the files end to end.
 """
 
-import gzip
-import hashlib
 import json
 import shutil
 import subprocess
 import time
 import zipfile
 from collections.abc import Iterator, Mapping
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -19,9 +18,12 @@ from playwright._impl._driver import compute_driver_executable
 
 from app.lab.data.reading.source import ENCODINGS
 from app.publish.downloads import CACHE, PYODIDE, WHEELS, cached_folder
+from app.publish.trimming import trim
+from app.publish.zipping import digest, zipped
 
 HERE = Path(__file__).parent
 PROJECT = HERE.parent.parent
+_OURS = ("core", "app")
 WORKER_PACKAGES = ("core", "app/lab", "app/content/data")
 # The module that reads the data sets, whose files travel with it.
 TABLES = "app.content.data.tables"
@@ -29,6 +31,8 @@ LIBRARY = "/lib/python3.14"
 SESSION = "app.lab.session"
 READERS = "app.lab.data.reading"
 TEACHING = "app.lab.teach"
+# The bundles that the worker fetches while it is idle.
+LIKELY = ("quiz", "more", "random")
 # What our own functions import when they are called.
 _IMPORTED_LATE = ("hashlib", "textwrap")
 _USUAL_CODECS = ("cp1252", "cp437", "latin_1", "utf_16_le", "utf_16_be", "utf_32_le", "utf_32_be")
@@ -36,8 +40,6 @@ _USUAL_CODECS = ("cp1252", "cp437", "latin_1", "utf_16_le", "utf_16_be", "utf_32
 
 # Without columns for tracebacks, bytecode is a sixth smaller.
 _ENVIRONMENT = {"PYTHONOPTIMIZE": "2", "PYTHONNODEBUGRANGES": "1"}
-# These only attach help texts, which no one can read in the worker.
-_EMPTIED = ("numpy/_core/_add_newdocs.py", "numpy/_core/_add_newdocs_scalars.py")
 
 
 def _worker_sources() -> list[Path]:
@@ -51,28 +53,31 @@ def _tables() -> dict[str, Path]:
     return {f"{LIBRARY}/{path.relative_to(PROJECT).as_posix()}": path for path in found}
 
 
+@cache
+def _modules() -> list[str]:
+    return [".".join(p.with_suffix("").parts).removesuffix(".__init__") for p in _worker_sources()]
+
+
+def likely_modules() -> list[str]:
+    """What the worker imports while it is idle."""
+    return [*(name for name in _modules() if name.startswith("app.lab.views.")), "numpy.random"]
+
+
 def _roots() -> dict[str, list[str]]:
     """What each bundle must be able to import. The worker fetches them in this order, on need."""
-    modules = [
-        ".".join(p.with_suffix("").parts).removesuffix(".__init__") for p in _worker_sources()
-    ]
+    modules = _modules()
     readers = [name for name in modules if name.startswith(READERS)]
     teaching = [name for name in modules if name.startswith(TEACHING)]
     others = [name for name in modules if name not in readers + teaching]
     # Python finds a codec by name, and reports a missing one as no ImportError.
     codecs = [f"encodings.{name}" for name in (*ENCODINGS, *_USUAL_CODECS) if name]
     return {
+        "library": ["numpy"],
         "start": [SESSION],
         "quiz": [name for name in modules if name.startswith("app.lab.quiz")],
         # NumPy and the standard library import these only when they are used.
-        "more": [
-            *others,
-            *_IMPORTED_LATE,
-            "numpy.random",
-            "numpy.ma",
-            "numpy._core._methods",
-            "traceback",
-        ],
+        "more": [*others, *_IMPORTED_LATE, "numpy.ma"],
+        "random": ["numpy.random"],
         "teach": teaching,
         "readers": [*(name for name in readers if not name.endswith(".workbook")), *codecs],
         "workbooks": readers,
@@ -84,19 +89,15 @@ def node() -> str:
     return compute_driver_executable()[0]
 
 
-def _in_pyodide(mounts: Mapping[str, Path], **job: Any) -> None:
+def _in_pyodide(mounts: Mapping[str, Path], path: str = "", **job: Any) -> None:
     settings = {
         "pyodide": str(PYODIDE.folder()),
         "mounts": {inside: str(path) for inside, path in mounts.items()},
         "script": str(HERE / "compile_inside.py"),
         "argument": job,
-        "env": _ENVIRONMENT,
+        "env": _ENVIRONMENT | {"PYTHONPATH": path, "PYTHONDONTWRITEBYTECODE": "1"},
     }
     subprocess.run([node(), HERE / "pyodide_run.mjs", json.dumps(settings)], check=True)
-
-
-def digest(*parts: bytes) -> str:
-    return hashlib.sha256(b"\0".join(parts)).hexdigest()[:12]
 
 
 def _compile_libraries(out: Path) -> None:
@@ -106,14 +107,14 @@ def _compile_libraries(out: Path) -> None:
         library.extractall(sources)
     for wheel in WHEELS:
         shutil.copytree(wheel.folder(), sources, dirs_exist_ok=True)
-    for name in _EMPTIED:
-        (sources / name).write_bytes(b"")
+    trim(sources)
     _in_pyodide({"/out": out}, compile=[("/out/sources", "/out/library", 2)])
     shutil.rmtree(sources)
 
 
 def _libraries() -> Path:
-    key = digest(repr((PYODIDE, WHEELS, _ENVIRONMENT, _EMPTIED)).encode())
+    trimming = [path.read_bytes() for path in sorted(HERE.glob("trimming/*.py"))]
+    key = digest(repr((PYODIDE, WHEELS, _ENVIRONMENT)).encode(), *trimming)
     return cached_folder(f"libraries-{key}", _compile_libraries) / "library"
 
 
@@ -129,12 +130,12 @@ def _pack(files: Mapping[str, Path]) -> bytes:
     contents = {inside: path.read_bytes() for inside, path in sorted(files.items())}
     index = json.dumps([[inside, len(data)] for inside, data in contents.items()]).encode()
     packed = b"".join([len(index).to_bytes(4, "little"), index, *contents.values()])
-    return gzip.compress(packed, compresslevel=8, mtime=0)
+    return zipped(packed)
 
 
 def _make_bundles(out: Path) -> None:
     # Every edit of the source makes new bundles, so old ones must not pile up.
-    for old in CACHE.glob("bundles-*"):
+    for old in [*CACHE.glob("bundles-*"), *CACHE.glob("zipped-*")]:
         if old.stat().st_mtime < time.time() - 24 * 3600:
             shutil.rmtree(old, ignore_errors=True)
     for source in _worker_sources():
@@ -143,12 +144,17 @@ def _make_bundles(out: Path) -> None:
     libraries = _libraries()
     # Our docstrings stay: a dataclass without one spends start-up time writing its own.
     _in_pyodide({"/out": out}, compile=[("/out/sources", "/out/ours", 0)])
-    _in_pyodide({"/out": out, "/in": libraries}, trace=_roots(), path=["/out/ours", "/in"])
-    for name, modules in json.loads((out / "modules.json").read_text()).items():
+    _in_pyodide({"/out": out, "/in": libraries}, "/out/ours:/in", trace=_roots())
+    traced = json.loads((out / "modules.json").read_text())
+    # Apart from ours, this large part stays in the browser's cache from release to release.
+    traced["library"] += [name for name in traced["start"] if name.split(".")[0] not in _OURS]
+    traced["start"] = [name for name in traced["start"] if name not in traced["library"]]
+    for name, modules in traced.items():
         files = dict(
             pair for each in modules for pair in _files_of(each, [libraries, out / "ours"])
         )
         files |= _tables() if TABLES in modules else {}
+        files |= {"/generated": out / "generated"} if name == "start" else {}
         (out / f"{name}.bin").write_bytes(_pack(files))
     shutil.rmtree(out / "sources")
     shutil.rmtree(out / "ours")
@@ -156,18 +162,8 @@ def _make_bundles(out: Path) -> None:
 
 def bundles() -> dict[str, bytes]:
     """Each bundle by name, in the order in which the worker needs them."""
-    inputs = [PROJECT / path for path in _worker_sources()] + sorted(HERE.glob("*.py"))
+    inputs = [PROJECT / path for path in _worker_sources()] + [Path(__file__), HERE / "compile_inside.py"]
     inputs += _tables().values()
-    key = digest(json.dumps(_roots()).encode(), *(path.read_bytes() for path in inputs))
+    key = digest(json.dumps([_roots(), _libraries().parent.name]).encode(), *(path.read_bytes() for path in inputs))
     folder = cached_folder(f"bundles-{key}", _make_bundles)
     return {name: (folder / f"{name}.bin").read_bytes() for name in _roots()}
-
-
-def zipped_wasm() -> bytes:
-    """Zipped here, since many hosts compress nothing."""
-
-    def make(out: Path) -> None:
-        wasm = (PYODIDE.folder() / "pyodide.asm.wasm").read_bytes()
-        (out / "wasm.bin").write_bytes(gzip.compress(wasm, mtime=0))
-
-    return (cached_folder(f"wasm-{PYODIDE.sha256[:12]}", make) / "wasm.bin").read_bytes()

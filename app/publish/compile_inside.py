@@ -46,6 +46,9 @@ def main(argument: str) -> None:
     for source, target, optimize in job.get("compile", ()):
         compile_tree(source, target, optimize)
     if "trace" in job:
-        sys.path[:] = job["path"]
+        import marshal
+
         with open("/out/modules.json", "w") as report:  # noqa: PTH123
             json.dump(trace(job["trace"]), report)
+        with open("/out/generated", "wb") as code:  # noqa: PTH123
+            marshal.dump(sys.modules["sitecustomize"].generated, code)

@@ -5,11 +5,13 @@ import { pathToFileURL } from "node:url";
 const { pyodide: folder, mounts, script, argument, env } = JSON.parse(process.argv[2]);
 try {
   const { loadPyodide } = await import(pathToFileURL(`${folder}/pyodide.mjs`));
-  const pyodide = await loadPyodide({ env });
-  for (const [inside, root] of Object.entries(mounts)) {
-    pyodide.FS.mkdirTree(inside);
-    pyodide.FS.mount(pyodide.FS.filesystems.NODEFS, { root }, inside);
+  function fsInit(FS) {
+    for (const [inside, root] of Object.entries(mounts)) {
+      FS.mkdirTree(inside);
+      FS.mount(FS.filesystems.NODEFS, { root }, inside);
+    }
   }
+  const pyodide = await loadPyodide({ env, fsInit });
   pyodide.runPython(readFileSync(script, "utf8"));
   pyodide.globals.get("main")(JSON.stringify(argument));
 } catch (error) {

@@ -16,7 +16,9 @@ RUN = """async ({config, files, script}) => {
     const bytes = async (file) => new Response(await stream(file)).arrayBuffer();
     const {startPython, unpack} = await load(config.worker.replace("worker.js", "python.js"));
     const [bundle, ...later] = config.bundles.map(bytes);
-    const parts = {loader: load(config.loader), glue: load(config.glue), lock: config.lock};
+    const run = async (file) =>
+        import(URL.createObjectURL(new Blob([await bytes(file)], {type: "text/javascript"})));
+    const parts = {loader: run(config.loader), glue: run(config.glue), lock: config.lock};
     const pyodide = await startPython({...parts, wasm: await stream(config.wasm), bundle});
     for (const each of later) unpack(pyodide.FS, await each);
     for (const [path, text] of Object.entries(files)) {
@@ -26,7 +28,8 @@ RUN = """async ({config, files, script}) => {
     return pyodide.runPython(script);
 }"""
 SCRIPT = """
-import importlib, json, pathlib, sys
+import gc, importlib, json, pathlib, sys
+gc.enable()
 sys.path_importer_cache.clear()
 sys.path.append("/project")
 reference = pathlib.Path("/reference")

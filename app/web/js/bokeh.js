@@ -1,30 +1,27 @@
 // Loads Bokeh's and Panel's scripts, and builds the documents that app/ui described.
+import { addressOf, bytesOf, download } from "./download.js";
 
 const { boot } = window;
 
-function load({ url, title, provides }) {
-  return new Promise((resolve) => {
-    const attempt = () => {
-      const script = Object.assign(document.createElement("script"), { src: url });
-      const failed = () => boot.fail(`${title} (${url}) could not be loaded.`, attempt);
-      const patience = setTimeout(failed, 6 * boot.config.patience);
-      script.onload = script.onerror = () => {
-        clearTimeout(patience);
-        // A file that was cut short still "loads".
-        if (provides.split(".").reduce((found, name) => found?.[name], window)) resolve();
-        else failed();
-      };
-      document.head.append(script);
-    };
-    attempt();
+const fetched = (file) =>
+  bytesOf(download(file, boot.config)).catch(
+    ({ message }) => new Promise((resolve) => boot.fail(message, () => resolve(fetched(file)))),
+  );
+
+const run = (bytes) =>
+  new Promise((onload) => {
+    const src = addressOf(bytes);
+    document.head.append(Object.assign(document.createElement("script"), { src, onload }));
+    URL.revokeObjectURL(src);
   });
-}
 
 const loaded = {};
 let sofar = Promise.resolve();
-for (const script of boot.config.scripts) loaded[script.provides] = sofar = sofar.then(() => load(script));
+for (const script of boot.config.scripts) {
+  const bytes = boot.seen.then(() => fetched(script));
+  loaded[script.provides] = sofar = sofar.then(() => bytes).then(run);
+}
 
-export const morphdomLoaded = loaded.morphdom;
 export const allLoaded = sofar;
 
 const documents = JSON.parse(document.getElementById("documents").textContent);

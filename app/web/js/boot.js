@@ -1,15 +1,21 @@
 // Inlined at the top of the page: starts Python at once, and reports progress and failure
 // without depending on any other file.
 window.boot = (() => {
-  const config = JSON.parse(document.getElementById("config").textContent);
-  const absolute = (path) => new URL(path, location.href).href;
+  const config = { ...JSON.parse(document.getElementById("config").textContent), base: location.href };
+  const absolute = (path) => new URL(path, config.base).href;
   const html = document.documentElement;
   const retries = new Set();
-  const parsed = new Promise((resolve) => addEventListener("DOMContentLoaded", resolve));
+  const parsed = new Promise((resolve) => document.addEventListener("readystatechange", resolve));
   const status = (name) => document.querySelector(`[data-status="${name}"]`);
-  let worker;
+  const reload = () => location.reload();
+  let worker, patience;
 
-  const boot = { config, absolute, fail, python: false, onpython() {}, onreply() {}, onlost() {} };
+  // In a frame, nothing large is fetched until it comes into view.
+  const seen = new Promise((resolve) => {
+    if (top === self) return resolve();
+    new IntersectionObserver((entries) => entries.some((entry) => entry.isIntersecting) && resolve()).observe(html);
+  });
+  const boot = { config, absolute, seen, fail, lose, start, python: false, onpython() {}, onreply() {}, onlost() {} };
   boot.post = (request) => worker.postMessage({ request });
 
   async function progress(text, fraction) {
@@ -25,6 +31,7 @@ window.boot = (() => {
     status("cause").textContent = cause;
     status("retry").onclick = () => {
       html.dataset.lab = "loading";
+      config.again = true;
       const again = [...retries];
       retries.clear();
       again.forEach((each) => each());
@@ -32,49 +39,71 @@ window.boot = (() => {
     html.dataset.lab = "failed";
   }
 
+  /** Ends the worker. `onlost` returns true if it has seen to a new one. */
   function lose(cause) {
-    worker?.terminate();
+    clearTimeout(patience);
+    worker.terminate();
+    worker.onmessage = worker.onerror = null;
+    const wasRunning = boot.python;
     boot.python = false;
-    boot.onlost();
-    fail(cause, start);
+    if (!boot.onlost(cause, wasRunning)) fail(cause, start);
+    else if (html.dataset.lab === "ready") html.dataset.lab = "loading";
   }
 
   function start() {
-    const url = absolute(config.worker);
+    const source = `import ${JSON.stringify(absolute(config.worker))}`;
     // A sandboxed frame has no origin, and may start a worker only from a data: address.
-    const source = origin === "null" ? `data:text/javascript,import ${JSON.stringify(url)}` : url;
-    worker = new Worker(source, { type: "module" });
-    const silent = () => lose(`The download of ${config.worker} has stalled.`);
-    const patience = setTimeout(silent, config.patience);
-    worker.onerror = (error) => {
+    const address = origin === "null"
+      ? `data:text/javascript,${encodeURIComponent(source)}`
+      : URL.createObjectURL(new Blob([source], { type: "text/javascript" }));
+    worker = new Worker(address, { type: "module" });
+    const expect = (cause, within) => {
       clearTimeout(patience);
+      patience = setTimeout(lose, within, cause);
+    };
+    expect(`The download of ${config.worker} has stalled.`, config.patience);
+    worker.onerror = (error) => {
       error.preventDefault();
       lose(`The script that runs Python (${config.worker}) failed. ${error.message ?? ""}`);
     };
     worker.onmessage = ({ data }) => {
-      clearTimeout(patience);
-      if (data.progress) progress(...data.progress);
-      else if (data.failed) lose(data.failed);
+      if (data.progress) {
+        progress(...data.progress);
+        expect("Python did not start. The device may be short of memory.", 8 * config.patience);
+      } else if (data.failed) lose(data.failed);
       else if (data.started) {
+        clearTimeout(patience);
         boot.python = true;
         boot.onpython();
       } else boot.onreply(data);
     };
-    worker.postMessage({ config, base: location.href });
+    worker.postMessage({ config });
+  }
+
+  function awaitScripts() {
+    const broken = () => fail("The page’s own scripts could not be loaded.", reload);
+    const stalled = setTimeout(broken, config.patience);
+    const listening = new AbortController();
+    addEventListener("error", ({ target, filename }) => {
+      if (target.matches?.("script[data-essential]") || filename?.includes("/assets/")) broken();
+    }, { capture: true, signal: listening.signal });
+    boot.scriptsArrived = () => {
+      clearTimeout(stalled);
+      listening.abort();
+      if (retries.delete(reload) && !retries.size) html.dataset.lab = "loading";
+    };
   }
 
   // A picture of the opening example must not stand in for a link to other data.
   html.toggleAttribute("data-stale", !["", config.opening].includes(location.hash.slice(1)));
-  addEventListener("error", ({ target }) => {
-    if (!target.matches?.("script[data-essential]")) return;
-    fail("The page’s own scripts could not be loaded.", () => location.reload());
-  }, true);
 
-  const reload = () => location.reload();
   if (location.protocol === "file:") {
-    fail("The lab cannot run from a file. Serve this folder: likelihood-lab serve.", reload);
-  } else if (!window.DecompressionStream || !window.WebAssembly) {
-    fail("This browser is too old. Use Chrome 112, Firefox 114, Safari 16.4 or later.", reload);
-  } else start();
+    fail("It cannot run from a file. Put this folder on a web server, or run “python3 -m http.server” in it.", reload);
+  } else if (!window.DecompressionStream || !window.WebAssembly?.Tag) {
+    fail("This browser is too old, or has WebAssembly turned off. Use Chrome 112, Firefox 114, Safari 16.4 or later.", reload);
+  } else {
+    awaitScripts();
+    seen.then(start);
+  }
   return boot;
 })();

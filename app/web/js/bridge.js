@@ -1,12 +1,14 @@
 // Joins the page to the worker. It knows names and properties, and no statistics.
 import { followAccess } from "./access.js";
 import { allLoaded } from "./bokeh.js";
-import { Channel, decode } from "./channel.js";
+import { Channel, decode, opens } from "./channel.js";
 import { NO_DOTS, echo, isEchoed } from "./echo.js";
 import { Figure } from "./figure.js";
+import { keepOffline } from "./offline.js";
 import { fill, listenToButtons } from "./slots.js";
 import { Widget } from "./widget.js";
 
+const REMEMBERED = 20;
 const { boot } = window;
 const html = document.documentElement;
 const named = (attribute, make) =>
@@ -26,15 +28,19 @@ export class Bridge {
   #tickets = new Map();
   #nextTicket = 0;
   #unfinished = [];
+  #shown = [];
 
   constructor() {
     this.slots = named("slot", (element) => element);
     this.figures = named("figure", (element) => new Figure(element));
     this.widgets = named("widget", (element) => new Widget(element, this.send));
+    const slow = document.querySelector('[data-status="slow"]');
+    slow.querySelector("button").onclick = () => this.channel.stop("You stopped it.");
     this.channel = new Channel(boot, {
       onreply: (reply, answered) => this.#receive(reply, answered),
       onerror: (cause, answered) => this.#recover(cause, answered),
-      resume: () => ({ type: "restore", values: this.resume() }),
+      onslow: (is) => (slow.hidden = !is),
+      resume: () => ({ type: "restore", values: this.resume(), ...this.#earlier() }),
     });
     listenToButtons(this.send);
     followAccess(this);
@@ -42,6 +48,7 @@ export class Bridge {
 
   /** Shows the frame that was built with the page, and asks the worker for the real one. */
   start(event) {
+    boot.scriptsArrived?.();
     const { text, bytes } = JSON.parse(document.getElementById("first-frame").textContent);
     const patch = decode(text, Uint8Array.from(atob(bytes), (c) => c.charCodeAt(0)).buffer);
     const stale = html.hasAttribute("data-stale");
@@ -79,11 +86,18 @@ export class Bridge {
       for (const layer of Object.entries(this.figures[name] ? properties : {})) this.figures[name].set(...layer);
       this.watchers[name]?.(properties);
     }
+    if (changes.link && changes.state) this.#shown = [...this.#shown.slice(-REMEMBERED), { ...this.values.state }];
     this.#echo();
     const showing = [...Object.values(this.figures), ...Object.values(this.widgets)].filter(
       ({ element }) => !element.closest("[hidden]"),
     );
     return Promise.all(showing.map((part) => part.built));
+  }
+
+  /** The last states on screen, each as what had changed, so that Undo outlives a lost worker. */
+  #earlier() {
+    const changed = (state, at) => Object.entries(state).filter(([name, value]) => value !== this.#shown[at - 1]?.[name]);
+    return this.#shown.length ? { earlier: this.#shown.map(changed).map(Object.fromEntries) } : {};
   }
 
   #echo() {
@@ -104,14 +118,17 @@ export class Bridge {
     const finished = unfinished ? [] : this.#unfinished.splice(0);
     await Promise.all([built, allLoaded]);
     await painted();
-    if (html.dataset.lab === "loading" && boot.python) html.dataset.lab = "ready";
+    if (html.dataset.lab === "loading" && boot.python) {
+      html.dataset.lab = "ready";
+      keepOffline();
+    }
     this.#settle(finished, () => null);
     dispatchEvent(new CustomEvent("lab:update"));
   }
 
   #recover(cause, answered) {
     this.#settle([...this.#unfinished.splice(0), ...answered], () => cause);
-    if (["start", "restore"].includes(answered[0].type)) {
+    if (opens(answered[0])) {
       return boot.fail(cause, () => answered.forEach(this.send));
     }
     this.say(`That could not be done, and nothing has changed. ${cause}`);

@@ -17,27 +17,44 @@ const supersedes = (event, last) =>
   event.type === last?.type &&
   (["move", "hover"].includes(event.type) || (event.held && last.held && event.name === last.name));
 
+export const opens = (event) => ["start", "restore"].includes(event?.type);
+
+// Python cannot be interrupted, so these end a slow request by starting it afresh.
+const CHANGES_THE_MODEL = ["set", "widget", "example", "real-set", "file", "clear", "undo", "open", "step"];
+// As shares of the patience: when a request counts as slow, and when as having run away.
+const [SLOW, RUNAWAY] = [0.25, 8];
+
 export class Channel {
   #waiting = [];
   #inFlight = null;
+  #timers = [];
+  #slow = false;
+  #onslow;
+  /** How many workers in a row were lost without an answer. At 2, the request is given up. */
+  #losses = 0;
 
-  constructor(boot, { onreply, onerror, resume }) {
+  constructor(boot, { onreply, onerror, onslow, resume }) {
     this.boot = boot;
+    this.#onslow = onslow;
     boot.onpython = () => this.#flush();
-    boot.onreply = ({ text, buffer, error, trace }) => {
-      const answered = this.#inFlight;
-      this.#inFlight = null;
+    boot.onreply = ({ text, buffer, error, trace, downloading }) => {
+      if (downloading !== undefined) return this.#time(!downloading);
+      const answered = this.#landed();
+      this.#losses = 0;
       if (trace) console.error(trace);
       if (error) onerror(error, answered);
       else onreply(decode(text, buffer), answered);
       this.#flush();
     };
-    boot.onlost = () => {
-      const unanswered = this.unanswered;
-      this.#inFlight = null;
-      this.#waiting = ["start", "restore"].includes(unanswered[0]?.type)
-        ? unanswered
-        : [resume(), ...unanswered];
+    boot.onlost = (cause, wasRunning) => {
+      const lost = this.#landed();
+      const givenUp = wasRunning && ++this.#losses >= 2 ? lost.filter((event) => !opens(event)) : [];
+      const kept = [...lost.filter((event) => !givenUp.includes(event)), ...this.#waiting];
+      this.#waiting = opens(kept[0]) ? kept : [resume(), ...kept];
+      if (givenUp.length) onerror(cause, givenUp);
+      const again = wasRunning && (this.#losses < 2 || givenUp.length > 0);
+      if (again) boot.start();
+      return again;
     };
   }
 
@@ -48,13 +65,49 @@ export class Channel {
   send(event) {
     if (supersedes(event, this.#waiting.at(-1))) this.#waiting.pop();
     this.#waiting.push(event);
+    this.#overtake();
     this.#flush();
+  }
+
+  /** Gives up the request in flight. */
+  stop(cause) {
+    this.#losses = 1;
+    this.boot.lose(cause);
+  }
+
+  /** A batch is fitted only once, after its last event, so the slow fit is never made again. */
+  #overtake() {
+    const changes = ({ type, values }) => CHANGES_THE_MODEL.includes(type) && (type !== "set" || Object.keys(values ?? {}).length);
+    if (!this.#slow || !this.#waiting.some(changes)) return;
+    this.#losses = 0;
+    this.boot.lose();
+  }
+
+  #time(running) {
+    this.#timers.splice(0).forEach(clearTimeout);
+    if (this.#slow) this.#onslow((this.#slow = false));
+    if (!running) return;
+    const { patience } = this.boot.config;
+    const slow = () => {
+      this.#onslow((this.#slow = true));
+      this.#overtake();
+    };
+    const runaway = () => this.stop("It took too long, and was stopped.");
+    this.#timers = [setTimeout(slow, SLOW * patience), setTimeout(runaway, RUNAWAY * patience)];
+  }
+
+  #landed() {
+    const events = this.#inFlight ?? [];
+    this.#inFlight = null;
+    this.#time(false);
+    return events;
   }
 
   #flush() {
     if (this.#inFlight || !this.#waiting.length || !this.boot.python) return;
     this.#inFlight = this.#waiting;
     this.#waiting = [];
+    this.#time(true);
     // A file goes beside the text, in which a path in Python's file system stands for it.
     const files = {};
     const text = JSON.stringify(this.#inFlight, (_, value) => {

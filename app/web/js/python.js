@@ -9,7 +9,7 @@ export function unpack(FS, bundle) {
   let offset = 4 + indexLength;
   const folders = new Set();
   for (const [path, size] of index) {
-    const folder = path.slice(0, path.lastIndexOf("/"));
+    const folder = path.slice(0, path.lastIndexOf("/") + 1);
     if (!folders.has(folder)) FS.mkdirTree(folder);
     folders.add(folder);
     FS.writeFile(path, new Uint8Array(bundle, offset, size), { canOwn: true });

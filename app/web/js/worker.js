@@ -1,63 +1,33 @@
 // Downloads and starts Python, then hands each request to the lab's session.
+import { LoadError, addressOf, bytesOf, download } from "./download.js";
 import { startPython, unpack } from "./python.js";
 
-let config, base, pyodide, handle, unloaded;
+// Milliseconds without a request, after which the worker gets ready for what may be asked next.
+const IDLE = 700;
 
-class LoadError extends Error {}
-
-/** The unzipped bytes of a packed file. Fails by name if it is missing, cut short or stalled. */
-function download({ url, title }, onbytes = () => {}) {
-  const abort = new AbortController();
-  const { readable, writable } = new TransformStream();
-  let timer;
-  const stillAlive = () => {
-    clearTimeout(timer);
-    timer = setTimeout(() => abort.abort(new Error("the download stalled")), config.patience);
-  };
-  const counter = new TransformStream({
-    transform(chunk, out) {
-      stillAlive();
-      onbytes(chunk.length);
-      out.enqueue(chunk);
-    },
-  }, {}, { highWaterMark: Infinity });
-  stillAlive();
-  const done = (async () => {
-    try {
-      const response = await fetch(new URL(url, base), { signal: abort.signal });
-      if (!response.ok) throw new Error(`the server answered ${response.status}`);
-      const unzipped = response.body.pipeThrough(counter).pipeThrough(new DecompressionStream("gzip"));
-      await unzipped.pipeTo(writable, { preventAbort: true });
-    } catch (error) {
-      const cause = error instanceof TypeError ? "it arrived damaged or not at all" : error.message;
-      throw new LoadError(`${title} (${url}) could not be loaded: ${cause}.`);
-    } finally {
-      clearTimeout(timer);
-    }
-  })();
-  return { readable, done };
-}
-
-async function bytesOf({ readable, done }) {
-  return (await Promise.all([new Response(readable).arrayBuffer(), done]))[0];
-}
-
-function script(url) {
-  const stalled = new Promise((_, reject) => setTimeout(reject, 6 * config.patience));
-  return Promise.race([import(new URL(url, base).href), stalled]).catch(() => {
-    throw new LoadError(`Python’s script (${url}) could not be loaded.`);
-  });
-}
+let config, pyodide, handle, unloaded, idle;
+let arriving = null;
+let requests = 0;
 
 function install(bundle) {
   unpack(pyodide.FS, bundle);
   pyodide.runPython("import sys; sys.path_importer_cache.clear()");
 }
 
+function installNext() {
+  arriving ??= bytesOf(download(unloaded[0], config))
+    .then((bundle) => {
+      install(bundle);
+      unloaded.shift();
+    })
+    .finally(() => (arriving = null));
+  return arriving;
+}
+
 async function start() {
   unloaded = [...config.bundles];
-  const needed = unloaded.splice(0, config.needs ?? 1);
-  const total = needed.reduce((sum, { size }) => sum + size, config.wasm.size);
+  const needed = unloaded.splice(0, config.needs);
+  const total = [config.wasm, config.loader, config.glue, ...needed].reduce((sum, { size }) => sum + size, 0);
   const megabytes = (bytes) => (bytes / 1e6).toFixed(1);
   let received = 0;
   let reported;
@@ -69,17 +39,16 @@ async function start() {
     postMessage({ progress: received < total ? loading : ["Starting Python"] });
   };
   count(0);
-  const wasm = download(config.wasm, count);
-  const [bundle, ...others] = needed.map((each) => bytesOf(download(each, count)));
-  const parts = {
-    bundle,
-    loader: script(config.loader),
-    glue: script(config.glue),
-  };
-  const python = startPython({ ...parts, wasm: wasm.readable, lock: config.lock });
-  [pyodide] = await Promise.all([python, wasm.done, ...Object.values(parts), ...others]);
+  const fetched = (file) => bytesOf(download(file, config, count));
+  const [loader, glue] = [config.loader, config.glue].map(async (file) => import(addressOf(await fetched(file))));
+  const wasm = download(config.wasm, config, count);
+  const [bundle, ...others] = needed.map(fetched);
+  const python = startPython({ loader, glue, bundle, wasm: wasm.readable, lock: config.lock });
+  [pyodide] = await Promise.all([python, wasm.done, loader, glue, bundle, ...others]);
   for (const other of others) install(await other);
+  pyodide.pyimport("sitecustomize").load("/generated");
   handle = pyodide.pyimport(config.session).Session().handle;
+  pyodide.runPython("import gc; gc.freeze(); gc.enable()");
   postMessage({ started: true });
 }
 
@@ -93,8 +62,9 @@ async function answer(request) {
       return postMessage({ text, buffer: arrays.buffer }, [arrays.buffer]);
     } catch (error) {
       if (!/^(ModuleNotFound|Import)Error$/.test(error.type) || !unloaded.length) throw error;
-      install(await bytesOf(download(unloaded[0])));
-      unloaded.shift();
+      postMessage({ downloading: true });
+      await installNext();
+      postMessage({ downloading: false });
     }
   }
 }
@@ -115,11 +85,24 @@ async function answerWithFiles({ text, files }) {
   }
 }
 
+/** Fetches and imports the views, a module at a time, for as long as nothing else is asked. */
+async function prepare() {
+  const since = requests;
+  while (config.likely.length && requests === since) {
+    if (unloaded[0]?.likely) await installNext();
+    else pyodide.pyimport(config.likely.shift()).destroy();
+    await new Promise(setTimeout);
+  }
+}
+
 onmessage = async ({ data }) => {
   try {
-    if (data.request) return await answerWithFiles(data.request);
-    ({ config, base } = data);
-    await start();
+    if (!data.request) return await start((config = data.config));
+    requests++;
+    clearTimeout(idle);
+    await answerWithFiles(data.request);
+    // What fails here is tried again, and reported, when it is needed.
+    idle = setTimeout(() => prepare().catch(() => {}), IDLE);
   } catch (error) {
     const lastLine = String(error.message).trim().split("\n").pop().slice(0, 300);
     const cause = error instanceof LoadError ? error.message : `Python stopped: ${lastLine}`;

@@ -1,0 +1,25 @@
+"""Takes out of the pinned runtime what it would import at start-up and the lab never uses."""
+
+from pathlib import Path
+
+_STAND_INS = {
+    # The worker awaits nothing in Python, and asyncio brings sockets, SSL and logging with it.
+    "asyncio/__init__.py": "get_event_loop = None\nclass InvalidStateError(Exception): pass",
+    "pyodide/webloop.py": "def _initialize_event_loop(): pass",
+    # It installs no packages either.
+    "pyodide/_package_loader.py": (
+        "SITE_PACKAGES, DSO_DIR = '/lib/python3.14/site-packages', '/usr/lib'\n"
+        "def init_loaded_packages(): pass"
+    ),
+    # These only attach help texts, which no one can read in the worker.
+    "numpy/_core/_add_newdocs.py": "",
+    "numpy/_core/_add_newdocs_scalars.py": "",
+    # Without the legacy interface and the four other generators of bits.
+    "numpy/random/__init__.py": "from ._generator import Generator, default_rng",
+    "sitecustomize.py": Path(__file__).with_name("customize.py").read_text(encoding="utf-8"),
+}
+
+
+def trim(library: Path) -> None:
+    for name, source in _STAND_INS.items():
+        (library / name).write_text(source, encoding="utf-8")

@@ -1,0 +1,67 @@
+// The service worker: keeps one whole version of the site. The build puts SITE, its files, above.
+// Every asset's name holds its hash, so a page of any version can only ever get its own.
+
+const { scope } = registration;
+const FAMILY = `likelihood-lab ${scope} `;
+const MINE = FAMILY + SITE.version;
+// How long a page waits to hear whether the site has changed.
+const PATIENCE = 2000;
+
+async function keep(path, integrity) {
+  const cache = await caches.open(MINE);
+  if (await cache.match(path)) return;
+  const asset = path.startsWith("assets/");
+  // A host that is halfway through a deployment fails the hash, and the next visit tries again.
+  const get = (cache) => fetch(path, { integrity, cache });
+  const kept = asset && (await caches.match(path));
+  const response = kept || (await get("force-cache").catch(() => get("reload")));
+  // A copy, since a page may not be answered with a response that was redirected.
+  const headers = { "Content-Type": response.headers.get("Content-Type") };
+  await cache.put(path, new Response(await response.blob(), { headers }));
+}
+
+async function install() {
+  const files = Object.entries(SITE.files);
+  const fetcher = async () => {
+    while (files.length) await keep(...files.pop());
+  };
+  // Two at a time leave the line free for what the student asks for.
+  await Promise.all([fetcher(), fetcher()]);
+}
+
+// This waits until no page of an earlier version is open, since it may yet need its own files.
+async function activate() {
+  for (const name of await caches.keys()) {
+    const unused = name.startsWith(FAMILY) && name !== MINE && !registration.installing;
+    if (unused) await caches.delete(name);
+  }
+  await clients.claim();
+}
+
+async function isOutdated() {
+  try {
+    const response = await fetch("version.txt", { cache: "no-store", signal: AbortSignal.timeout(PATIENCE) });
+    const version = await response.text();
+    return /^[0-9a-f]{12}$/.test(version) && version !== SITE.version;
+  } catch {
+    return false;
+  }
+}
+
+async function page(request, path) {
+  const kept = await caches.match(path, { cacheName: MINE });
+  if (kept && !(await isOutdated())) return kept;
+  // The browser's own cache may hold a page whose assets the host no longer has.
+  return fetch(request, { cache: "no-cache" }).catch(() => kept ?? Response.error());
+}
+
+addEventListener("install", (event) => event.waitUntil(install()));
+addEventListener("activate", (event) => event.waitUntil(activate()));
+addEventListener("fetch", (event) => {
+  const { request } = event;
+  const path = request.url.split(/[?#]/)[0].replace(/\/$/, "/index.html").replace(scope, "");
+  if (path.startsWith("assets/") && request.cache !== "reload") {
+    event.respondWith(caches.match(path).then((kept) => kept ?? fetch(request)));
+  } else if (path in SITE.files) event.respondWith(page(request, path));
+  else if (path === "files.json") event.respondWith(fetch(request).catch(() => Response.json(SITE)));
+});
