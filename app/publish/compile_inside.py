@@ -25,6 +25,11 @@ def compile_tree(source: str, target: str, optimize: int) -> None:
         py_compile.compile(str(path), f"{made}c", str(relative), True, optimize, unchecked)
 
 
+def _frozen(name: str) -> bool:
+    """Whether the interpreter has its own copy."""
+    return getattr(getattr(sys.modules[name], "__spec__", None), "origin", None) == "frozen"
+
+
 def trace(bundles: dict[str, list[str]]) -> dict[str, list[str]]:
     """For each bundle, the modules that importing its roots adds to those before it."""
     from importlib import import_module
@@ -34,7 +39,7 @@ def trace(bundles: dict[str, list[str]]) -> dict[str, list[str]]:
     for name, roots in bundles.items():
         for root in roots:
             import_module(root)
-        found[name] = sorted(set(sys.modules) - seen)
+        found[name] = sorted(each for each in set(sys.modules) - seen if not _frozen(each))
         seen |= set(sys.modules)
     return found
 

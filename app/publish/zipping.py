@@ -1,8 +1,9 @@
 """Hashing and zipping of the site's files."""
 
-import gzip
 import hashlib
 from pathlib import Path
+
+import deflate
 
 from app.publish.downloads import cached_folder
 
@@ -11,10 +12,10 @@ def digest(*parts: bytes) -> str:
     return hashlib.sha256(b"\0".join(parts)).hexdigest()[:12]
 
 
-def zipped(content: bytes) -> bytes:
-    """Zipped here, since many hosts compress nothing; and only once, since it is slow."""
+def zipped(content: bytes, level: int = 12) -> bytes:
+    """Zipped here, since many hosts compress nothing. libdeflate saves 4% on zlib, slowly."""
 
     def make(out: Path) -> None:
-        (out / "zipped").write_bytes(gzip.compress(content, mtime=0))
+        (out / "zipped").write_bytes(deflate.gzip_compress(content, level))
 
-    return (cached_folder(f"zipped-{digest(content)}", make) / "zipped").read_bytes()
+    return (cached_folder(f"zipped-{level}-{digest(content)}", make) / "zipped").read_bytes()

@@ -15,7 +15,9 @@ def _serialised(root: UIElement) -> dict[str, Any]:
     root.stylesheets = []
     document = Document()
     document.add_root(root)
-    return {"root_id": root.id, "doc": {**document.to_json(deferred=False), "title": ""}}
+    # The definitions are of Panel's scripted components, which would come again with every widget.
+    unused = {"title": "", "defs": []}
+    return {"root_id": root.id, "doc": {**document.to_json(deferred=False), **unused}}
 
 
 def documents() -> dict[str, dict[str, Any]]:

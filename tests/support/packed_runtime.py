@@ -43,14 +43,18 @@ def _texts(top, inside, *patterns):
     return {f"{inside}/{p.relative_to(top).as_posix()}": p.read_text("utf-8") for p in paths}
 
 
+def config_of(site):
+    return json.loads(re.search(rb'id="config">(.*?)</script>', site["index.html"])[1])
+
+
 def answers_inside(browser, site, module, reference, full):
     files = _texts(TESTS, "/project/tests", "*.py")
     files |= _texts(reference, "/reference", "*.json", "*.csv") if reference else {}
     # The cases read their data with csv, which is theirs alone and need not be in the site.
     with zipfile.ZipFile(PYODIDE.folder() / "python_stdlib.zip") as library:
         files["/project/csv.py"] = library.read("csv.py").decode()
-    config = json.loads(re.search(rb'id="config">(.*?)</script>', site["index.html"])[1])
-    job = {"config": config, "files": files, "script": SCRIPT.format(module=module, full=full)}
+    script = SCRIPT.format(module=module, full=full)
+    job = {"config": config_of(site), "files": files, "script": script}
     with Host({**site, "index.html": b""}) as host, browser.new_context() as context:
         page = context.new_page()
         page.goto(host.url)

@@ -8,7 +8,8 @@ _STAND_INS = {
     "pyodide/webloop.py": "def _initialize_event_loop(): pass",
     # It installs no packages either.
     "pyodide/_package_loader.py": (
-        "SITE_PACKAGES, DSO_DIR = '/lib/python3.14/site-packages', '/usr/lib'\n"
+        "from collections import UserString\n"
+        "SITE_PACKAGES = DSO_DIR = UserString('/lib/python3.14')\n"
         "def init_loaded_packages(): pass"
     ),
     # These only attach help texts, which no one can read in the worker.
