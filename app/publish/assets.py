@@ -92,7 +92,9 @@ def assets() -> Assets:
         made.bundle_names.append(name)
     for font in FONTS:
         made.add(f"{font.name}.woff2", font.woff2())
-    ours = {p.name: p.read_bytes() for p in sorted(WEB.glob("js/*.js")) if p.name not in _NOT_MODULES}
+    ours = {
+        p.name: p.read_bytes() for p in sorted(WEB.glob("js/*.js")) if p.name not in _NOT_MODULES
+    }
     folder = f"assets/scripts-{digest(*ours.values())}"
     for name, content in ours.items():
         made.put(name, f"{folder}/{name}", content)

@@ -162,8 +162,14 @@ def _make_bundles(out: Path) -> None:
 
 def bundles() -> dict[str, bytes]:
     """Each bundle by name, in the order in which the worker needs them."""
-    inputs = [PROJECT / path for path in _worker_sources()] + [Path(__file__), HERE / "compile_inside.py"]
+    inputs = [PROJECT / path for path in _worker_sources()] + [
+        Path(__file__),
+        HERE / "compile_inside.py",
+    ]
     inputs += _tables().values()
-    key = digest(json.dumps([_roots(), _libraries().parent.name]).encode(), *(path.read_bytes() for path in inputs))
+    key = digest(
+        json.dumps([_roots(), _libraries().parent.name]).encode(),
+        *(path.read_bytes() for path in inputs),
+    )
     folder = cached_folder(f"bundles-{key}", _make_bundles)
     return {name: (folder / f"{name}.bin").read_bytes() for name in _roots()}

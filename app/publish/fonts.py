@@ -6,8 +6,9 @@ from pathlib import Path
 from fontTools import subset
 from fontTools.ttLib import TTFont
 
-from app.publish.bundles import digest
+
 from app.publish.downloads import INTER, STIX, Package, cached_folder
+from app.publish.zipping import digest
 
 
 @dataclass(frozen=True)
