@@ -20,7 +20,7 @@ def test_the_address_reopens_what_is_on_screen(lab, visit, host):
 
 def test_a_link_pasted_over_the_address_opens_and_a_broken_one_says_so(lab):
     lab.page.evaluate("hash => location.hash = hash", fragment(OTHER))
-    lab.page.wait_for_function("lab.getState().noise === 'laplace'")
+    lab.page.wait_for_function("() => lab.getState().noise === 'laplace'")
     lab.page.evaluate("location.hash = 'v=1&<img src=x>=1&end'")
     lab.page.get_by_text("This link could not be opened").wait_for()
     assert lab.state["x"] == opening_state().x.tolist()
