@@ -150,7 +150,10 @@ class Numbers:
         return numbers
 
     def read(self, text: str) -> list[float]:
-        return list(map(float, text.split(","))) if text else []
+        try:
+            return list(map(float, text.split(","))) if text else []
+        except ValueError:
+            raise ValueError("that is not a list of numbers") from None
 
     def write(self, value: Array) -> str:
         return ",".join(map(_shortest, value.tolist()))

@@ -5,7 +5,7 @@ from typing import Any
 
 import yaml
 
-from app.publish.lessons.prose import MistakeError
+from app.publish.lessons.prose import MistakeError, shortened
 
 _KINDS: dict[type, str] = {
     str: "text",
@@ -17,14 +17,43 @@ _KINDS: dict[type, str] = {
 }
 
 
+_TAGS = {"int": "a number", "float": "a number", "timestamp": "a date", "str": "text"}
+DEEPEST = 30
+
+
 class _Loader(yaml.SafeLoader):
+    _depth = 0
+
     def compose_node(self, parent: Any, index: Any) -> Any:
         # A few aliases of aliases can unfold into gigabytes.
         if self.check_event(yaml.AliasEvent):
             raise yaml.MarkedYAMLError(
                 problem="text that starts with * needs quotes", problem_mark=self.get_mark()
             )
-        return super().compose_node(parent, index)
+        self._depth += 1
+        if self._depth > DEEPEST:
+            raise yaml.MarkedYAMLError(
+                problem=f"it is nested more than {DEEPEST} deep", problem_mark=self.get_mark()
+            )
+        node = super().compose_node(parent, index)
+        self._depth -= 1
+        return node
+
+    def construct_object(self, node: yaml.Node, deep: bool = False) -> Any:
+        try:
+            value = super().construct_object(node, deep)
+            # These fail for a number that no float holds, and for text that no file can.
+            if isinstance(value, int):
+                float(value)
+            elif isinstance(value, str):
+                value.encode()
+        except (ValueError, ArithmeticError, LookupError, AttributeError):
+            kind = node.tag.rpartition(":")[2]
+            raise yaml.MarkedYAMLError(
+                problem=f"{shortened(node.value)!r} cannot be read as {_TAGS.get(kind, kind)}",
+                problem_mark=node.start_mark,
+            ) from None
+        return value
 
 
 class Fields:
@@ -35,7 +64,7 @@ class Fields:
         except yaml.MarkedYAMLError as error:
             line = first_line + (error.problem_mark.line if error.problem_mark else 0)
             raise MistakeError(line, f"this is not valid YAML: {error.problem}") from None
-        except (yaml.YAMLError, ValueError, RecursionError) as error:
+        except (yaml.YAMLError, ValueError) as error:
             raise MistakeError(first_line, f"this is not valid YAML: {error}") from None
         if not isinstance(values, dict | None):
             raise MistakeError(first_line, "each line here should read name: value")

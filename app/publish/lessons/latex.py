@@ -30,7 +30,10 @@ def typeset(latex: str, block: bool, symbols: set[str]) -> str:
         root = convert_to_element(expanded, display="block" if block else "inline")
     except Exception as cause:  # Its many errors share no base class.
         raise ValueError(f"the formula {latex.strip()} cannot be read") from cause
-    inside = "".join(_written(child, symbols) for child in root)
+    try:
+        inside = "".join(_written(child, symbols) for child in root)
+    except RecursionError:
+        raise ValueError("a formula is nested too deeply") from None
     return f'<math displaystyle="{str(block).lower()}">{inside}</math>'
 
 

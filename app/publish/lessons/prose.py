@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from html import escape
+from html import escape, unescape
 from typing import Any
 
 from markdown_it import MarkdownIt
@@ -17,7 +17,7 @@ from app.lab.notation import MAP, MLE
 from app.lab.picture import DASHES
 from app.publish.lessons.latex import typeset
 
-_LIVE = re.compile(r"\{\{\s*([^{}]+?)\s*\}\}")
+_LIVE = re.compile(r"\{\{([^{}]+)\}\}")
 
 
 def _keep_live_number(state: StateInline, silent: bool) -> bool:
@@ -38,14 +38,21 @@ MARKDOWN = (
 MARKDOWN.inline.ruler.after("text", "live_number", _keep_live_number)
 _PUNCTUATED = re.compile("<math(?:(?!</math>).)*</math>[,.;:?]")
 # A character of the private-use area stands for each live number while LaTeX is read.
-_FIRST_MARK = 0xE000
+_FIRST_MARK, MOST_NUMBERS = 0xE000, 256
+_MARK = f"[{chr(_FIRST_MARK)}-{chr(_FIRST_MARK + MOST_NUMBERS - 1)}]"
+
+
+def shortened(text: object, longest: int = 40) -> str:
+    """Its middle left out, since a message that quotes a lesson ends with what is wrong."""
+    whole, half = str(text), longest // 2
+    return whole if len(whole) <= longest else f"{whole[:half]}…{whole[-half:]}"
 
 
 class MistakeError(ValueError):
     """Something wrong in a lesson file. `line` counts from 1."""
 
     def __init__(self, line: int, cause: str) -> None:
-        super().__init__(cause)
+        super().__init__(shortened(cause, 800))
         self.line = line
 
 
@@ -114,8 +121,10 @@ class Prose:
         return _PUNCTUATED.sub(r'<span class="unbroken">\g<0></span>', "".join(parts))
 
     def _place(self, formula: str) -> int:
-        self.numbers.setdefault(formula, self._line)
-        return list(self.numbers).index(formula)
+        self.numbers.setdefault(formula.strip(), self._line)
+        if len(self.numbers) > MOST_NUMBERS:
+            raise ValueError(f"a step may have at most {MOST_NUMBERS} different live numbers")
+        return list(self.numbers).index(formula.strip())
 
     def _words(self, text: str) -> str:
         pieces = _LIVE.split(text)
@@ -127,9 +136,11 @@ class Prose:
         return "".join(word + live for word, live in zip(words, [*numbers, ""], strict=True))
 
     def _math(self, latex: str, block: bool) -> str:
+        if re.search(_MARK, unescape(latex)):
+            raise ValueError("a formula cannot hold a character of Unicode’s private-use area")
         marked = _LIVE.sub(lambda m: rf"\text{{{chr(_FIRST_MARK + self._place(m[1]))}}}", latex)
         return re.sub(
-            "<mtext>([\ue000-\ue0ff])</mtext>",
+            f"<mtext>({_MARK})</mtext>",
             lambda m: f'<mn class="yours" data-live="{ord(m[1]) - _FIRST_MARK}"></mn>',
             typeset(marked, block, self.symbols),
         )

@@ -9,6 +9,7 @@ from typing import Any
 from markdown_it.token import Token
 
 from app.content.data import SETS
+from app.lab import kinds
 from app.lab.desk import Desk
 from app.lab.examples import EXAMPLES
 from app.lab.kinds import Whole
@@ -21,6 +22,8 @@ from app.publish.lessons.fields import Fields
 from app.publish.lessons.prose import MARKDOWN, MistakeError, Prose, at_line, filled, line_of
 
 LARGEST = 200_000
+# Each is played through when the lesson is built.
+MOST_STEPS = MOST_ACTIONS = 200
 FRONT_MATTER = ("title", "part", "order", "aim", "discuss", "questions", "symbols")
 LAB_BLOCK = (
     "data",
@@ -38,6 +41,13 @@ LAB_BLOCK = (
 WIDGETS = (*(name for name, control in CONTROLS.items() if control.widget), ESTIMATE)
 # The id of the step that closes every lesson.
 CLOSING = "check-yourself"
+_NO_ACTION = "solve lists actions, such as set: {gamma: 0.1}"
+_GESTURES = {
+    "add": ("x", "y"),
+    "move": ("index", "x", "y"),
+    "press": ("figure", "x", "y"),
+    "stretch": ("index", "σ"),
+}
 _OPTION = re.compile(r"\[([ x])\] (.*?)(?: :: (.*))?", re.DOTALL)
 
 
@@ -101,12 +111,16 @@ def _lesson(path: Path, tokens: Sequence[Token]) -> Lesson:
     if not tokens or tokens[0].type != "front_matter":
         raise MistakeError(1, "a lesson starts with its title between two lines of ---")
     front, own = Fields(tokens[0].content, 2, FRONT_MATTER), _fenced(tokens, "question")
-    body = [token for token in tokens[1:] if token not in own]
+    body = [token for token in tokens[1:] if not _fenced([token], "question")]
     starts = [
         at for at, token in enumerate(body) if (token.type, token.tag) == ("heading_open", "h2")
     ]
     if starts[:1] != [0]:
         raise MistakeError(line_of(body[0]) if body else 1, "start each step with a ## heading")
+    if len(starts) > MOST_STEPS:
+        raise MistakeError(
+            line_of(body[starts[MOST_STEPS]]), f"a lesson may have at most {MOST_STEPS} steps"
+        )
     sections: list[Section] = []
     for start, end in zip(starts, [*starts[1:], len(body)], strict=True):
         section = _section(
@@ -215,8 +229,19 @@ def _numbers_read(value: Any) -> Any:
         return {str(name): _numbers_read(each) for name, each in value.items()}
     if isinstance(value, list):
         return list(map(_numbers_read, value))
-    exponent = isinstance(value, str) and re.fullmatch(r"-?[\d.]+e[-+]?\d+", value)
+    exponent = isinstance(value, str) and re.fullmatch(r"-?(\d+(\.\d*)?|\.\d+)e[-+]?\d+", value)
     return float(value) if exponent else value
+
+
+def _check_shape(action: Any) -> None:
+    if not isinstance(action, dict) or len(action) != 1:
+        raise ValueError(_NO_ACTION)
+    ((kind, details),) = action.items()
+    if names := _GESTURES.get(kind):
+        whole = isinstance(details, list) and len(details) == len(names)
+        numbers = details[kind == "press" :] if whole else [None]
+        if not all(isinstance(n, int | float) and abs(n) <= kinds.LARGEST for n in numbers):
+            raise ValueError(f"{kind} takes [{', '.join(names)}]")
 
 
 def _played(step: Step, lab: Fields, prose: Prose, asks: bool) -> list[list[str]]:
@@ -226,10 +251,14 @@ def _played(step: Step, lab: Fields, prose: Prose, asks: bool) -> list[list[str]
     with at_line(lab.line("exhibit")):
         start = showing.quantities(step, desk)
     with at_line(lab.line("solve")):
+        if len(step.solve) > MOST_ACTIONS:
+            raise ValueError(f"solve may list at most {MOST_ACTIONS} actions")
+        for action in step.solve:
+            _check_shape(action)
         try:
             end = showing.quantities(step, showing.solved(step))
         except (AttributeError, TypeError, LookupError):
-            raise ValueError("solve lists actions, such as set: {gamma: 0.1}") from None
+            raise ValueError(_NO_ACTION) from None
     with at_line(lab.line("done")):
         if step.done and not asks and all(map(start.holds, step.done)):
             raise ValueError("this is already true when the step starts")

@@ -11,10 +11,18 @@ MOST_ROWS = 2000
 LARGEST = 1_000_000
 
 
+def _is_inside(path: Path, folder: Path) -> bool:
+    try:
+        return path.resolve().is_relative_to(folder.resolve()) and path.is_file()
+    except (OSError, ValueError):
+        # A name that is too long, or holds a character that none may.
+        return False
+
+
 def columns(folder: Path, name: str) -> dict[str, list[float]]:
     """Every numeric column by its name: the inputs, then y."""
     path = folder / name
-    if not (path.resolve().is_relative_to(folder.resolve()) and path.is_file()):
+    if not _is_inside(path, folder):
         built_in = ", ".join(["none", *EXAMPLES, *SETS])
         raise ValueError(f'"{name}" is not a file in the lesson’s folder, nor one of {built_in}')
     try:

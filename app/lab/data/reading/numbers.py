@@ -30,6 +30,8 @@ def _decimal_by(mark: str, other: str) -> re.Pattern[str]:
     )
 
 
+# A cell is read again for each mark in it.
+_LONGEST_PROOF = 100
 _PROOFS = {".": _decimal_by(".", ","), ",": _decimal_by(",", ".")}
 
 
@@ -44,7 +46,8 @@ def is_number(cell: str) -> bool:
 
 def proven_marks(cells: Sequence[str]) -> set[str]:
     """The decimal marks that some number among the cells leaves no doubt about."""
-    joined = "\n".join(cells).replace("．", ".").replace("，", ",")
+    short = (cell for cell in cells if len(cell) <= _LONGEST_PROOF)
+    joined = "\n".join(short).replace("．", ".").replace("，", ",")
 
     def proves(found: re.Match[str]) -> bool:
         start, end = joined.rfind("\n", 0, found.start()) + 1, joined.find("\n", found.end())

@@ -34,15 +34,25 @@ def rows_of(content: bytes, encoding: str = "") -> tuple[list[list[str]], str]:
         raise ValueError(
             "it is not text, or is UTF-16 with no byte-order mark. Save it as CSV (UTF-8) or xlsx"
         )
+    text = text.rstrip("\r\n")
+    # Twice the limit, since some programs end each line twice, with CR CR LF.
+    lines = 1 + text.count("\n") + text.count("\r") - text.count("\r\n")
+    limits.check_rows(lines, 2 * limits.MOST_LINES)
     opening = list(islice(io.StringIO(text[:200_000], newline=""), _LINES_TRIED))
     separator = _separator(opening)
-    limits.check_cells(text.count(separator) if separator != " " else 0)
+    limits.check_cells(_count_cells(text, separator))
     rows = _split(io.StringIO(text, newline=""), separator)
     if max(map(len, rows), default=0) > _MOST_COLUMNS:
         raise ValueError(f"it has more than {_MOST_COLUMNS:,} columns. Put each point in a row")
     if '"' in text:
         _check_quotes(rows, separator)
     return rows, separator
+
+
+def _count_cells(text: str, separator: str) -> int:
+    if separator != " ":
+        return text.count(separator)
+    return sum(len(line.split(None, _MOST_COLUMNS)) for line in io.StringIO(text, newline=""))
 
 
 def _split(lines: Iterable[str], separator: str) -> list[list[str]]:
@@ -57,7 +67,7 @@ def _split(lines: Iterable[str], separator: str) -> list[list[str]]:
         return list(reader)
     except csv.Error:
         raise ValueError(
-            f"a cell is too long by line {reader.line_num:,}. Is a quotation mark left open?"
+            f"a cell is too long by line {reader.line_num:,}. A quotation mark may be left open"
         ) from None
 
 

@@ -26,13 +26,18 @@ def labelled(table: Table) -> dict[int, str]:
     """The label of each row of the body that calls itself a total, by its place in the body."""
     found: dict[int, str] = {}
     body = table.rows[table.start :]
+    reaching = body
     for at in range(max(map(len, body), default=0)):
-        cells = [row[at] for row in body if at < len(row)]
+        # Narrowed as it goes, or one wide row would cost a pass over the table for each cell.
+        reaching = [row for row in reaching if at < len(row)]
+        cells = [row[at] for row in reaching]
         texts = [cell for cell in cells if isinstance(cell, str)]
         joined = "\n".join(texts)
         if not _LETTER.search(joined):
             continue
         labels = {text for text in set(texts) if _LABEL.match(text[:80].strip())}
+        if not labels:
+            continue
         rows = [i for i, row in enumerate(body) if at < len(row) and row[at] in labels]
         # A word that most rows share describes the points, as in "Statistic: mean".
         if 2 * len(rows) <= len(body):

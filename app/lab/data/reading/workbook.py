@@ -1,7 +1,6 @@
 """The sheets of an xlsx workbook, as rows of cells."""
 
 import io
-import re
 import zipfile
 import zlib
 from datetime import time, timedelta
@@ -10,17 +9,16 @@ from typing import Any
 from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from app.lab.data import limits
+from app.lab.data.reading import extent
 from app.lab.data.reading.cells import Cell, Row
 
 _DAMAGED = "it is damaged, or not an xlsx workbook. Save it again as xlsx or CSV"
-_ROW_NUMBER = re.compile(rb"""[^>]*?\br=["'](\d+)""")
-_FAR_COLUMN = re.compile(rb"""c r=["']([A-Z]{2,3})\d+["'][^>/]*>""")
 
 
 class Workbook:
     def __init__(self, content: bytes) -> None:
         try:
-            _check_size(content)
+            _check_parts(content)
             self._book = CalamineWorkbook.from_filelike(io.BytesIO(content))
         except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, CalamineError):
             raise ValueError(_DAMAGED) from None
@@ -47,27 +45,23 @@ def _cell(value: Any) -> Cell:
     return float(value) if type(value) is int else str(getattr(value, "value", value))
 
 
-def _check_size(content: bytes) -> None:
+def _check_parts(content: bytes) -> None:
     """Before the library reads it, since that makes room for every cell up to the last."""
     with zipfile.ZipFile(io.BytesIO(content)) as archive:
         parts = archive.infolist()
         limits.check_bytes(sum(part.file_size for part in parts), " when unpacked")
         if not any(part.filename.lower().endswith("workbook.xml") for part in parts):
             raise ValueError(_DAMAGED)
+        sheets, strings = [], []
         for part in parts:
             # Reading stops at the declared size, and fails if there is more.
             with archive.open(part) as stream:
                 xml = stream.read(part.file_size + 1)
             if b"sheetData" in xml:
-                _check_extent(xml)
-
-
-def _check_extent(xml: bytes) -> None:
-    last_value = max(xml.rfind(b"v>"), xml.rfind(b"is>"), 0)
-    numbered = _ROW_NUMBER.match(xml, max(xml.rfind(b"row ", 0, last_value), 0))
-    rows = int(numbered[1]) if numbered else xml.count(b"row>", 0, last_value) // 2
-    limits.check_rows(rows)
-    columns = 0
-    for letter in max(set(_FAR_COLUMN.findall(xml)), key=lambda c: (len(c), c), default=b"Z"):
-        columns = 26 * columns + letter - ord("A") + 1
-    limits.check_cells(rows * columns)
+                sheets.append(xml)
+            if part.filename.lower().endswith("sharedstrings.xml"):
+                strings.append(xml)
+    for xml in sheets:
+        extent.check_cells(xml)
+    for xml in strings:
+        extent.check_text(sheets, xml)

@@ -119,9 +119,10 @@ def _answer(question: Question) -> tuple[Choices | Number, str, str]:
         )
         return Choices(ticks, several=True), "<p>Tick all that apply.</p>", f"<ul>{reasons}</ul>"
     assert isinstance(answer, OneChoice | Predict | Pick)
+    whys = [option.misconception for option in answer.options]
     choices = [
-        Choice(_styled(html), each.misconception is None, _mix_up(each.misconception))
-        for html, each in zip(forms.option_texts(question), answer.options, strict=True)
+        Choice(_styled(html), why is None, _mix_up(why))
+        for html, why in zip(forms.option_texts(question), whys, strict=True)
     ]
     return Choices(choices, lettered=isinstance(answer, Pick)), "", key
 
@@ -129,7 +130,7 @@ def _answer(question: Question) -> tuple[Choices | Number, str, str]:
 def _figures(question: Question, name: str) -> tuple[Figure | None, Figure | None]:
     """As it is asked, and with a prediction's outcome or the right curve marked."""
     before, after = plots.asking(question, Work()), plots.answered(question, "")
-    asked = before and figure(before, identifier(name, "asked"))
+    asked = figure(before, identifier(name, "asked")) if before else None
     reveals = isinstance(question.answer, Predict | Pick)
     return asked, figure(after, identifier(name, "told")) if after and reveals else None
 
