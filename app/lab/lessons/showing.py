@@ -65,6 +65,7 @@ def present(step: Step, desk: Desk, scene: Scene) -> Presentation:
     }
     for name, (start, end) in step.ranges.items():
         controls[name] = {**controls.get(name, {}), "start": start, "end": end}
+    exhibited = drawn.pictures["plot"].description
     parts = {
         **desk_parts(desk, scene),
         **controls,
@@ -75,7 +76,7 @@ def present(step: Step, desk: Desk, scene: Scene) -> Presentation:
             else {"hidden": True}
             for name, write in READOUTS.items()
         },
-        "outcome": {"text": "" if step.exhibit else spoken.outcome(scene, NO_MASKS)},
+        "outcome": {"text": exhibited if step.exhibit else spoken.outcome(scene, NO_MASKS)},
         "stage": {"hidden": False},
         "legend": {"html": _credit(step)},
         "editing": {"hidden": not step.points},

@@ -62,7 +62,7 @@ def card(scene: Scene) -> Card:
         html += forms.hints(question, state.hints)
         html += forms.actions(forms.hint_button(question, state.hints), skip, leave)
         return Card(html, question.masks, taken=True)
-    html += f'<div class="explanation" tabindex="-1" data-spoken>{_feedback(state, question)}</div>'
+    html += f'<div class="explanation" data-spoken>{_feedback(state, question)}</div>'
     html += forms.actions(button("Next question", "quiz-next", "primary"))
     return Card(html, overlay=Overlay(over=question.marks))
 

@@ -89,7 +89,9 @@ def hints(question: Question, shown: int) -> str:
 def hint_button(question: Question, shown: int) -> str:
     if shown >= len(question.hints):
         return ""
-    return button("Another hint" if shown else "Hint", "quiz-hint", "quiet")
+    # By its id it leaves when the hints run out, and does not turn into the button after it.
+    text = "Another hint" if shown else "Hint"
+    return f'<button type="button" id="hint" class="quiet" {sends("quiz-hint")}>{text}</button>'
 
 
 def key_text(question: Question) -> str:

@@ -13,7 +13,7 @@ from app.lab.masks import NO_MASKS, Masks
 from app.lab.notation import counted
 from app.lab.picture import Area, Dots, Handle, Label, Line, Mark, Picture, Pointer, ring, segments
 from app.lab.quiz import marking, working
-from app.lab.quiz.forms import LETTERS
+from app.lab.quiz.forms import LETTERS, option_texts
 from app.lab.quiz.question import Challenge, Figure, Pick, Predict, Question, Sketch
 from app.lab.quiz.working import Work
 from app.lab.scene import Scene
@@ -72,7 +72,9 @@ def asking(question: Question, work: Work) -> Picture | None:
     if isinstance(answer, Pick):
         chosen = {int(work.response): "hand"} if work.response else {}
         handles = [Handle(*working.path(each), _no_change) for each in answer.options]
-        return replace(_with(picture, *_targets(picture, answer, chosen)), handles=handles)
+        told = "".join(f"{option_texts(question)[at]} is chosen." for at in chosen)
+        picture = _with(picture, *_targets(picture, answer, chosen))
+        return replace(picture, handles=handles, in_hand=told)
     if isinstance(answer, Sketch):
         drawn = working.heights(question, work.response)
         rails = segments(answer.x, picture.y.low, answer.x, picture.y.high)

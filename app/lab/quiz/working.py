@@ -145,6 +145,9 @@ def takes_keys(question: Question) -> bool:
 def select(question: Question, work: Work, step: int, **_: object) -> Work:
     """The next or previous handle or point from left to right; a step of 0 selects none."""
     answer, order = question.answer, []
+    if isinstance(answer, Pick) and step:
+        at = int(work.response) + step if work.response else min(step, 0)
+        return replace(work, response=str(at % len(answer.options)))
     if isinstance(answer, Sketch):
         order = list(range(len(answer.x)))
     elif isinstance(answer, Challenge) and answer.movable:

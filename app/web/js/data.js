@@ -1,4 +1,5 @@
 // The student's files, the table of points and their dialogs. The worker does all the reading.
+import { bringIntoView, takeFocus } from "./attention.js";
 
 const isField = (event) => event.composedPath()[0].matches?.("input:not([type=checkbox], [type=radio]), textarea");
 
@@ -8,7 +9,7 @@ export function listenForData(bridge) {
   followDialog(bridge, "table", (dialog) => {
     dialog.show();
     // On a phone the table covers the lower half of the screen, so the plot moves above it.
-    if (dialog.offsetLeft === 0) bridge.figures.plot.element.scrollIntoView();
+    if (dialog.offsetLeft === 0) bringIntoView(bridge.figures.plot.element, "start");
   });
   listenToTable(bridge);
 
@@ -82,7 +83,7 @@ function followDialog(bridge, name, show) {
     if (html && !dialog.open) show(dialog);
     else if (!html && dialog.open) {
       dialog.close();
-      if (document.activeElement === document.body) document.querySelector(".data-menu summary").focus();
+      if (document.activeElement === document.body) takeFocus(document.querySelector(".data-menu summary"));
     }
   };
   const close = (event) => {

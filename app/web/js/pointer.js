@@ -1,9 +1,9 @@
 // Mouse, touch, pen and keys on a figure, turned into the events of app/lab/drawing.py.
+import { listenToFigureKeys } from "./keys.js";
 
 const REACH = { mouse: 12, pen: 14, touch: 24 };
 const BRUSH = { spacing: 14, scatter: 16 };
 const TAP_SLOP = 10;
-const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
 
 /** `tool()` is the drawing tool in hand, or null on a figure that cannot be drawn on. */
 export function listenToPointer(name, figure, send, tool) {
@@ -12,6 +12,7 @@ export function listenToPointer(name, figure, send, tool) {
   let tap = null;
   let hovered = null;
   let lastPresses = [];
+  listenToFigureKeys(name, figure, send, tool);
 
   function locate({ clientX, clientY, pointerType = "touch" }) {
     const { left, top, width, height } = area.getBoundingClientRect();
@@ -80,28 +81,36 @@ export function listenToPointer(name, figure, send, tool) {
     if (index !== hovered) send({ type: "hover", index: (hovered = index) });
   }
 
-  // A finger on empty plot scrolls the page; on anything that can be dragged, it drags.
+  // A finger drags what can be dragged. On empty plot, and on the surface of a companion picture,
+  // which may fill the screen, it may mean to scroll the page: a tap or a sideways start says not.
+  const mayScroll = ({ action, handle }) => action === "add" || (action === "pull" && handle < 0 && name !== "plot");
   area.addEventListener("touchstart", (event) => {
-    const { action } = locate(event.changedTouches[0]);
-    if (action && action !== "add") event.preventDefault();
+    const at = locate(event.changedTouches[0]);
+    if (at.action && !mayScroll(at)) event.preventDefault();
   }, { passive: false });
+
+  function begin(event, at) {
+    area.setPointerCapture(event.pointerId);
+    area.focus({ preventScroll: true });
+    hover(null);
+    area.dataset.action = "dragging";
+    tap = null;
+    drag = actions[at.action](at);
+  }
 
   area.addEventListener("pointerdown", (event) => {
     if (event.button !== 0 || event.ctrlKey || !event.isPrimary) return;
     const at = locate(event);
     lastPresses = [lastPresses.at(-1), at.action];
     if (!at.action) return;
-    if (at.action === "add" && event.pointerType === "touch") return void (tap = at);
-    area.setPointerCapture(event.pointerId);
-    area.focus({ preventScroll: true });
-    hover(null);
-    area.dataset.action = "dragging";
-    drag = actions[at.action](at);
+    if (event.pointerType === "touch" && mayScroll(at)) tap = at;
+    else begin(event, at);
   });
 
   area.addEventListener("pointermove", (event) => {
     if (!event.isPrimary) return;
     const at = locate(event);
+    if (tap?.action === "pull" && at.pixelsTo(tap.u, at.v) > Math.max(TAP_SLOP, at.pixelsTo(at.u, tap.v))) begin(event, tap);
     if (drag) return drag(at);
     area.dataset.action = at.action ?? "";
     if (event.pointerType !== "touch") hover(Number.isFinite(at.point?.index) ? at.point.index : null);
@@ -111,7 +120,7 @@ export function listenToPointer(name, figure, send, tool) {
     if (!event.isPrimary) return;
     const at = locate(event);
     const tapped = tap && event.type === "pointerup" && at.pixelsTo(tap.u, tap.v) < TAP_SLOP;
-    if (tapped) actions.add(tap);
+    if (tapped) actions[tap.action](tap);
     if (drag || tapped) send({ type: "release" });
     drag = tap = null;
     area.dataset.action = at.action ?? "";
@@ -132,31 +141,4 @@ export function listenToPointer(name, figure, send, tool) {
   area.addEventListener("dblclick", (event) => lastPresses[0] === "grab" && removeUnder(event));
 }
 
-export function listenToKeys({ area }, send) {
-  area.addEventListener("keydown", (event) => {
-    if (event.ctrlKey || event.metaKey || event.altKey) return;
-    const step = event.shiftKey ? 0.05 : 0.01;
-    const [du, dv] = ARROWS[event.key] ?? [];
-    const meant = ARROWS[event.key]
-      ? { type: "nudge", du: du * step, dv: dv * step }
-      : {
-          Enter: { type: "insert" },
-          Delete: { type: "delete" },
-          Backspace: { type: "delete" },
-          Escape: { type: "select", step: 0 },
-          n: { type: "select", step: 1 },
-          p: { type: "select", step: -1 },
-        }[event.key];
-    if (!meant) return;
-    event.preventDefault();
-    send(meant);
-  });
-  let nudging = false;
-  area.addEventListener("keydown", ({ key }) => (nudging ||= key in ARROWS));
-  for (const ending of ["keyup", "blur"]) {
-    area.addEventListener(ending, () => {
-      if (nudging) send({ type: "release" });
-      nudging = false;
-    });
-  }
-}
+export function listenToKeys() {}

@@ -1,4 +1,5 @@
 // The page's own HTML: named elements that the worker fills, and buttons that send it events.
+import { takeFocus } from "./attention.js";
 
 const morphing = {
   childrenOnly: true,
@@ -19,7 +20,7 @@ export function fill(element, properties) {
       if (window.morphdom) morphdom(element, `<div>${value}</div>`, morphing);
       else element.innerHTML = value;
       if (hadFocus && !element.contains(document.activeElement)) {
-        element.querySelector("button, input")?.focus({ preventScroll: true });
+        takeFocus(element.querySelector(":is(button, input):enabled"));
       }
     }
   }

@@ -18,6 +18,8 @@ export class Widget {
   #model = null;
   #building = null;
   #writing = false;
+  #slider = null;
+  #spoken = "";
 
   constructor(element, send) {
     this.element = element;
@@ -36,6 +38,12 @@ export class Widget {
     this.#writing = true;
     this.#model?.setv(this.properties);
     this.#writing = false;
+  }
+
+  /** A slider knows only its position, which may be a logarithm; `text` is its real value. */
+  speak(text = this.#spoken) {
+    this.#spoken = text;
+    if (this.#slider && this.#slider.getAttribute("aria-valuetext") !== text) this.#slider.setAttribute("aria-valuetext", text);
   }
 
   letGo() {
@@ -62,6 +70,10 @@ export class Widget {
     const { label } = this.element.dataset;
     for (const input of view.shadow_el.querySelectorAll("[role=slider], select, [type=text], [type=checkbox]")) {
       input.setAttribute("aria-label", label);
+      input.setAttribute("aria-description", this.element.parentElement.title);
     }
+    this.#slider = view.shadow_el.querySelector("[role=slider]");
+    // It writes its position there on each move, just before it calls this.
+    this.#slider?.closest(".noUi-target").noUiSlider.on("update", () => this.speak());
   }
 }

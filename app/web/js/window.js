@@ -1,8 +1,8 @@
 // Pan and zoom on the data plot. A plain wheel and a single finger still scroll the page.
+import { ARROWS } from "./keys.js";
 
 const STEP = 1.5;
 const WHEEL = { perPixel: 0.004, most: 60, endsAfter: 250 };
-const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
 const WHOLE = { u: [0, 1], v: [0, 1] };
 const MIDDLE = { u: 0.5, v: 0.5 };
 

@@ -17,7 +17,7 @@ def show(scene: Scene, _: frozenset[str]) -> Exhibit:
     x, y = watched if watching else WORLD.intervened().draw(200, seed=2).T
     learned, now, ends = core.fit(*watched), core.fit(x, y), np.array([-4, 4])
     marks: list[Mark] = [
-        Dots(x, y, "data", 7, 0.55),
+        Dots(x, y, "data", 7, 0.55, name="Houses"),
         Line(ends, learned.predict(ends), "mle"),
         Label(
             3.3, learned.predict([3.3])[0], "learned by watching", "mle", "right", (-14, 10), True

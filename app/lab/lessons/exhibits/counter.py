@@ -27,7 +27,7 @@ def _growth(inputs: int, degree: int, count: int) -> Picture:
     for m in [*(m for m in (1, 3, 6, 12) if abs(m - inputs) > m // 4), inputs]:
         counts = [core.Polynomial(q).count(m) for q in DEGREES]
         role, width = ("map", 3) if m == inputs else ("muted", 1)
-        marks.append(Line(DEGREES, counts, role, width))
+        marks.append(Line(DEGREES, counts, role, width, name=f"m = {m}"))
         marks.append(Label(DEGREES[-1], counts[-1], f"m = {m}", role, "left", (9, 0), m == inputs))
     marks += [
         Dots(degree, count, "map", 14),

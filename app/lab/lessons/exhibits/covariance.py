@@ -30,18 +30,19 @@ def show(scene: Scene, layers: frozenset[str]) -> Exhibit:
         )
         for row in drawn_points(len(state.x), MOST_RECTANGLES):
             x, y, area = state.x[row], state.y[row], found.rectangles[row]
-            marks.append(Area([a, x, x, a], [b, b, y, y], "map" if area > 0 else "mle", 0.16))
+            role, does = ("map", "add") if area > 0 else ("mle", "subtract")
+            marks.append(Area([a, x, x, a], [b, b, y, y], role, 0.16, f"Rectangles that {does}"))
         top = scene.y_axis.value(0.88)
         cross = [a, a, np.nan, state.x_min, state.x_max], [state.y_min, top, np.nan, b, b]
         middle, reading = scene.x_axis.value(0.5), f"covariance {number(value)}"
         marks += [
-            Line(*cross, "muted", 1),
+            Line(*cross, "muted", 1, name="The two means"),
             Label(state.x_min, state.y_min, "adds", "map", "left", (8, 14), True),
             Label(state.x_max, state.y_min, "subtracts", "mle", "right", (-8, 14), True),
             Label(middle, state.y_max, reading, "data", offset=(0, -12), bold=True),
         ]
         if "curve" in layers:
-            marks.append(Line(scene.grid, curve.predict(scene.grid), "truth"))
+            marks.append(Line(scene.grid, curve.predict(scene.grid), "truth", name="Fitted curve"))
     marks += point_dots(scene, state.x, state.y)
     about = f"Points with a covariance of {number(numbers['cov'])}"
     return Exhibit(Picture(scene.x_axis, scene.y_axis, marks, about), numbers)

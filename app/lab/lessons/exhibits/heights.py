@@ -27,9 +27,9 @@ def show(scene: Scene, layers: frozenset[str]) -> Exhibit:
     edges = at + scene.x_axis.span * np.array([-0.02, 0.02, 0.02, -0.02])
     others = stacked_dots(x[x != at], y[x != at], "muted", 0.35)
     marks: list[Mark] = [
-        Area(edges, np.repeat([state.y_min, scene.y_axis.value(TOP)], 2), "map", 0.1),
+        Area(edges, np.repeat([state.y_min, scene.y_axis.value(TOP)], 2), "map", 0.1, "The slice"),
         # Smaller, or a phone runs the rows together.
-        replace(others, size=0.7 * np.asarray(others.size)),
+        replace(others, size=0.7 * np.asarray(others.size), name="Points outside the slice"),
         *_distribution(scene, at, inside, bell="means" in layers and state.show_densities),
     ]
     if "diagonal" in layers:
@@ -37,11 +37,11 @@ def show(scene: Scene, layers: frozenset[str]) -> Exhibit:
     if "means" in layers and scene.mle:
         columns = np.unique(x)
         marks += straight(scene, scene.mle.weights[:2], "mle", "fit", 0.92, -1)
-        marks.append(Dots(columns, [y[x == column].mean() for column in columns], "map", 9))
+        marks.append(Dots(columns, [y[x == column].mean() for column in columns], "map", 9, name="Means"))
     clear_of_the_edges = scene.x_axis.value(min(max(across, 0.14), 0.86))
     marks += [
         Dots(at, mean, "paper", 28, shape="diamond"),
-        Dots(at, mean, "map", 20, shape="diamond"),
+        Dots(at, mean, "map", 20, shape="diamond", name="Mean of the slice"),
         Label(
             clear_of_the_edges,
             state.y_max,
@@ -75,13 +75,13 @@ def _distribution(scene: Scene, at: float, inside: Array, bell: bool) -> list[Ma
     per_point = direction * REACH * scene.x_axis.span / counts.max()
     bar_x = at + per_point * np.outer(counts, [0, 1, 1, 0, np.nan])
     bar_y = levels[:, None] + 0.22 * bin_width * np.array([-1, -1, 1, 1, np.nan])
-    marks: list[Mark] = [Area(bar_x.ravel(), bar_y.ravel(), "map", 0.6)]
+    marks: list[Mark] = [Area(bar_x.ravel(), bar_y.ravel(), "map", 0.6, "Bars of the counts")]
     if bell and (fit := scene.mle) and (sigma := float(np.mean(fit.scale))):
         model = core.Normal(float(fit.predict(np.array([at]))[0]), sigma)
         ys = np.minimum(model.mean + sigma * np.linspace(-4, 4, 81), scene.y_axis.value(TOP))
         bulge = at + per_point * len(inside) * bin_width * model.density(ys)
         marks += [
             Area([*bulge, at, at], [*ys, ys[-1], ys[0]], "mle", 0.15),
-            Line(bulge, ys, "mle", 2, dash=()),
+            Line(bulge, ys, "mle", 2, dash=(), name="What the model expects"),
         ]
     return marks

@@ -31,8 +31,8 @@ def column(
         height = floor + PEAK * np.exp(hill.log_height - hill.log_height.max())
         outline = np.append(grid, grid[[-1, 0]]), np.append(height, [floor, floor])
         marks += [
-            Area(*outline, hill.role, 0.14),
-            Line(grid, height, hill.role),
+            Area(*outline, hill.role, 0.14, f"Under the {hill.name}"),
+            Line(grid, height, hill.role, name=hill.name),
             _name(axis, hill, floor + (PEAK if len(hills) > 1 else 0.85)),
         ]
         if hill.peak is not None:
@@ -60,5 +60,6 @@ def _name(axis: Axis, hill: Hill, height: float) -> Label:
 
 def _pin(axis: Axis, at: float, hill: Hill, floor: int) -> list[Mark]:
     """A peak in a higher row is marked in the last as well, to compare with the peak there."""
-    lines = [Line([at, at], [row, row + PEAK], hill.role, 1.5) for row in sorted({0, floor})]
+    rows = sorted({0, floor})
+    lines = [Line([at, at], [row, row + PEAK], hill.role, 1.5, name=hill.estimate) for row in rows]
     return [*lines, beside(axis, at, floor + PEAK, hill.estimate, hill.role, 10)]

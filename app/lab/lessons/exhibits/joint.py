@@ -1,5 +1,7 @@
 """A joint Gaussian fitted to the points, a slice through it, and the lines that it implies."""
 
+from dataclasses import replace
+
 import numpy as np
 
 import core
@@ -33,15 +35,15 @@ def _fitted(scene: Scene, layers: frozenset[str]) -> tuple[list[Mark], dict[str,
     marks: list[Mark] = []
     for level in (0.95, 0.7, 0.35):
         x, y = joint.ellipse(level).T
-        marks += [Area(x, y, "prior", 0.08), Line(x, y, "prior", 1, 0.5, dash=())]
+        marks += [Area(x, y, "prior", 0.08), Line(x, y, "prior", 1, 0.5, (), "Contours")]
     if "slice" in layers and given.sd > 0:
         ys, at = given.mean + given.sd * np.linspace(-4, 4, 61), state.slice_at
         bulge = at + 0.13 * scene.x_axis.span * given.density(ys) / given.density(given.mean)
         inward = 1 if scene.x_axis.fraction(at) < 0.6 else -1
         marks += [
-            Line([at, at], [state.y_min, state.y_max], "map", 1),
-            Area(bulge, ys, "map", 0.35),
-            Dots(at, given.mean, "map", 16, shape="diamond"),
+            Line([at, at], [state.y_min, state.y_max], "map", 1, name="The slice"),
+            Area(bulge, ys, "map", 0.35, "p(y | x)"),
+            Dots(at, given.mean, "map", 16, shape="diamond", name="Mean of the slice"),
             Label(at, ys[15], "p(y | x)", "map", offset=(42 * inward, 0), bold=True),
         ]
     return marks + _lines(scene, layers, forth, back), {
@@ -73,4 +75,4 @@ def _lines(scene: Scene, layers: frozenset[str], forth: Array, back: Array) -> l
         Label(xs[1], ys[0], text, line.role, "right", (-8, 14 + 18 * row), True)
         for row, (text, line) in enumerate(reversed(lines.items()))
     ]
-    return [*lines.values(), *key]
+    return [*(replace(line, name=text) for text, line in lines.items()), *key]

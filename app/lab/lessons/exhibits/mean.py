@@ -34,5 +34,5 @@ def show(scene: Scene, _: frozenset[str]) -> Exhibit:
         "data_share": found.data_share,
     }
     about = f"Prior, likelihood and posterior of a mean. {hills[-1].estimate}"
-    readings = Dots(state.x, np.ones(len(state.x)), "data")
+    readings = Dots(state.x, np.ones(len(state.x)), "data", name="Readings")
     return Exhibit(column(axis, grid, hills, about, [readings]), numbers)

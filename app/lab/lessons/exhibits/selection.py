@@ -31,13 +31,13 @@ def show(scene: Scene, layers: frozenset[str]) -> Exhibit:
     validation = [step.trial.validation.score.rmse for step in steps if step.trial.validation]
 
     marks: list[Mark] = []
-    for errors, role in ((train, "data"), (validation, "mle")):
+    for errors, role, name in ((train, "data", "Training"), (validation, "mle", "Cross-validated")):
         marks += [
-            Line(sizes[: at + 1], errors[: at + 1], role, dash=()),
-            Dots(sizes[: at + 1], errors[: at + 1], role),
-            Dots(sizes[at], errors[at], role, 17, hollow=True),
+            Line(sizes[: at + 1], errors[: at + 1], role, name=name),
+            Dots(sizes[: at + 1], errors[: at + 1], role, name=name),
+            Dots(sizes[at], errors[at], role, 17, hollow=True, name=f"{name}, now"),
         ]
-    title = f"Error: {term('data', 'training')} · {term('mle', 'cross-validated')}"
+    title = f"Error: {term('data', '━ training')} · {term('mle', '╌ cross-validated')}"
     axes = count_axis(sorted(sizes), "terms kept"), Axis(0, 1.2 * max(*train, *validation))
     errors_so_far = Picture(*axes, marks, "Training and validation error against the terms kept")
     caption = f"In the model: {term('mle', ', '.join(names[j] for j in now.kept))}."
