@@ -1,7 +1,8 @@
 """What each event from the page does to the desk."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
+from itertools import accumulate, pairwise
 from typing import Any
 
 from app.lab import data, drawing, framing, generator, widgets
@@ -10,7 +11,7 @@ from app.lab.desk import Desk
 from app.lab.examples import EXAMPLES
 from app.lab.quiz import card
 from app.lab.scene import Scene
-from app.lab.state import Changes, State
+from app.lab.state import UNDOABLE, Changes, State
 
 type Event = Mapping[str, Any]
 
@@ -19,9 +20,12 @@ def _start(desk: Desk, fragment: str, stored: Changes | None = None) -> Desk:
     return replace(open_link(desk, fragment, stored), past=())
 
 
-def _restore(desk: Desk, values: Changes) -> Desk:
-    """Carry on from the state that the page last showed, after the worker was lost."""
-    return Desk(State().changed(values))
+def _restore(desk: Desk, values: Changes, earlier: Sequence[Changes] = ()) -> Desk:
+    """Carry on after the worker was lost. `earlier` leads, change by change, up to `values`."""
+    past = tuple(accumulate(earlier, State.changed, initial=State()))[1:]
+    state = State().changed(values)
+    steps = pairwise([*past, state])
+    return Desk(state, tuple(old for old, new in steps if old.differences(new) & UNDOABLE))
 
 
 def _set(desk: Desk, values: Changes) -> Desk:

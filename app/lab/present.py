@@ -33,7 +33,7 @@ class Presentation:
             from app.lab.describing import in_words
 
             title = self.parts.get(f"{described}:title", {}).get("html", "")
-            frame["described"] = {"html": in_words(self.pictures[described], title)}
+            frame["described"] = {"html": in_words(self.pictures, described, title)}
         return frame
 
 

@@ -37,7 +37,7 @@ class Scale:
     def title(self) -> str:
         """The axis's title, less any remark that follows its name."""
         name = self.axis.label.partition(",")[0].partition(":")[0]
-        return name if name and not self.bare else self.way
+        return name if name and not self.bare else {"across": "position", "up": "height"}[self.way]
 
     @cached_property
     def _literal(self) -> bool:
@@ -54,8 +54,8 @@ class Scale:
             return ends[2 * (self.way == "up") + (along > 0)]
         if self.bare:
             return f"{abs(along):.0%}"
-        if meaning := getattr(axis, "meaning", None):
-            return number(meaning(value), 3, trim=True)
+        if axis.meaning:
+            return number(axis.meaning(value), 3, trim=True)
         if not self._literal:
             return self._among_ticks(value)
         if axis.log:

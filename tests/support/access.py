@@ -15,6 +15,24 @@ RULES = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa", "best-practice"
 UPRIGHT, SIDEWAYS = PHONE["viewport"], {"width": 844, "height": 390}
 NARROWEST, ZOOMED = {"width": 320, "height": 568}, {"width": 683, "height": 384}
 FINGER = 34
+# Every picture of every companion view.
+VIEWS = [
+    {"view": "weights"},
+    {"view": "loss"},
+    {"view": "loss", "loss_side": "prior"},
+    {"view": "algebra"},
+    {"view": "basis"},
+    {"view": "basis", "basis_picture": "path"},
+    {"view": "generalisation"},
+    {"view": "generalisation", "generalisation_picture": "penalty"},
+    {"view": "generalisation", "generalisation_picture": "resample", "truth": "wave"},
+    {"view": "uncertainty"},
+    {"view": "generalisation", "generalisation_picture": "growth", "truth": "wave"},
+    {"view": "residuals"},
+    {"view": "optimiser", "basis": "formula"},
+    {"view": "algebra", "algebra_picture": "eigenvalues"},
+    {"view": "algebra", "algebra_picture": "projection", "x": [-1, 0, 1], "y": [0, 1, 0.5]},
+]
 # What WCAG 1.4.12 says a reader may ask for.
 SPACING = """* { line-height: 1.5 !important; letter-spacing: .12em !important;
     word-spacing: .16em !important } p { margin-bottom: 2em !important }"""

@@ -1,13 +1,15 @@
 """Any picture in words and tables, from its marks alone: it tells what the picture shows, and so
 nothing that a question has left out of it."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from html import escape
 
 import numpy as np
 
+from app.lab.axes import Axis
 from app.lab.describing import shapes
-from app.lab.describing.series import Series, gathered
+from app.lab.describing.series import Series, apart, gathered
 from app.lab.kinds import Array
 from app.lab.notation import counted
 from app.lab.picture import Area, Dots, Label, Line, Picture
@@ -18,15 +20,23 @@ MOST_ROWS = 200
 MOST_CORNERS = 40
 
 
-def in_words(picture: Picture, title: str = "") -> str:
-    """HTML. `title` is the HTML that stands above the picture."""
+def in_words(pictures: Mapping[str, Picture], figure: str, title: str = "") -> str:
+    """HTML for one of a page's pictures. `title` is the HTML that stands above it."""
+    picture = pictures[figure]
+    # Pictures that share an axis write its title only once.
+    picture = replace(
+        picture,
+        x=_titled(picture.x, [each.x for each in pictures.values()]),
+        y=_titled(picture.y, [each.y for each in pictures.values()]),
+    )
     reading = _Reading(picture)
     html = f"<p>{escape(picture.description.rstrip('.'))}.</p>"
     html += f"<p>{title}</p>" if title else ""
     if reading.across.bare and reading.up.bare:
         return f"{html}<p>It has no scale to read numbers from.</p>{reading.labels()}"
     found = gathered(picture, title)
-    curves = [series for series in found if reading.is_curve(series)]
+    curves = [one for series in found if reading.is_curve(series) for one in apart(picture, series)]
+    curves = [series for series in curves if np.ptp(np.hstack(series.pieces)[1])]
     sentences = "".join(
         f"<li><b>{escape(series.title)}</b>{escape(_aside(series))}: "
         f"{escape(reading.sentence(series))}.</li>"
@@ -35,6 +45,11 @@ def in_words(picture: Picture, title: str = "") -> str:
     tables = [reading.curves(curves)] if curves else []
     tables += [reading.members(series) for series in found if not reading.is_curve(series)]
     return f"{html}<p>{reading.axes()}</p><ul>{sentences}</ul>{reading.labels()}{''.join(tables)}"
+
+
+def _titled(axis: Axis, others: Sequence[Axis]) -> Axis:
+    alike = (each.label for each in others if (each.low, each.high) == (axis.low, axis.high))
+    return replace(axis, label=axis.label or next(filter(None, alike), ""))
 
 
 def _aside(series: Series) -> str:
@@ -107,7 +122,9 @@ class _Reading:
                 return "a band, whose edges are in the table"
             if shapes.side_by_side(series.pieces):
                 return shapes.course(self.picture, series.pieces)
-            return f"{counted(len(series.pieces), 'curve')}, whose range is in the table"
+            return f"{counted(len(series.pieces), 'curve')}, in the table"
+        if series.is_pinned:
+            return f"{len(self._in_view(series)):,} beyond the edge, and only marked there"
         if not (seen := self._in_view(series)):
             return "out of view"
         x, y = self._extent(np.hstack([*seen, seen[0]]) if len(seen) > 1 else seen[0])
@@ -137,7 +154,7 @@ class _Reading:
 
     def members(self, series: Series) -> str:
         """A row for each dot, stroke or outline. One alone is in its sentence."""
-        if (count := len(seen := self._in_view(series))) < 2:
+        if (count := len(seen := self._in_view(series))) < 2 or series.is_pinned:
             return ""
         some = np.linspace(0, count - 1, min(count, MOST_ROWS)).round().astype(int).tolist()
         rows = [[f"{at + 1:,}", *self._extent(seen[at])] for at in some]

@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from html import unescape
 
 import numpy as np
 
+from app.lab.describing.shapes import side_by_side
 from app.lab.kinds import Array
 from app.lab.picture import DASHES, Area, Dots, Label, Line, Picture, Squares
 
@@ -22,6 +23,7 @@ COLOURS = {
     "muted": "grey",
 }
 FAINT = 0.5
+MOST_APART = 12
 # A label this near to a mark, as a share of the plot, is anchored to it.
 TOUCHING = 0.01
 
@@ -39,9 +41,14 @@ class Series:
     def title(self) -> str:
         return self.name or self.look[0].upper() + self.look[1:]
 
+    @property
+    def is_pinned(self) -> bool:
+        """Whether it stands at the edge for something further out, so that its place is no fact."""
+        return isinstance(self.mark, Dots) and bool(re.search("[←→↑↓↖↗↘↙]|beyond", self.name))
+
 
 def gathered(picture: Picture, title: str) -> list[Series]:
-    """`title` is HTML, whose coloured words are a key to the marks."""
+    """The uppermost first. `title` is HTML, whose coloured words are a key to the marks."""
     groups: dict[tuple[str, str, float], list[Drawn]] = {}
     for mark in picture.marks:
         if not isinstance(mark, Label) and mark.role != "paper" and np.size(mark.x):
@@ -49,13 +56,29 @@ def gathered(picture: Picture, title: str) -> list[Series]:
             name = mark.name or _label_on(picture, mark)
             groups.setdefault((name, _look(mark), width), []).append(mark)
     found = []
-    for (name, look, _), marks in groups.items():
+    outlined = {mark.role for mark in picture.marks if isinstance(mark, Line)}
+    for (name, look, _), marks in reversed(groups.items()):
+        if isinstance(marks[0], Area) and not name and marks[0].role in outlined:
+            continue
         pieces = [piece for mark in marks for piece in _pieces(mark)]
         if pieces and isinstance(marks[0], Dots):
             pieces = [np.hstack(pieces)]
         if pieces:
             found.append(Series(name or _in_key(title, marks[0]), look, marks[0], pieces))
     return found
+
+
+def apart(picture: Picture, series: Series) -> list[Series]:
+    """A sheaf of a few curves as one series each; a larger one stays whole."""
+    if not 1 < len(series.pieces) <= MOST_APART or side_by_side(series.pieces):
+        return [series]
+    labels = [mark for mark in picture.marks if isinstance(mark, Label)]
+
+    def name(at: int, piece: Array) -> str:
+        on = (each.text for each in labels if (piece.T == (each.x, each.y)).all(axis=1).any())
+        return next(on, f"{series.title}, {at + 1}")
+
+    return [replace(series, name=name(*each), pieces=[each[1]]) for each in enumerate(series.pieces)]
 
 
 def _look(mark: Drawn) -> str:
@@ -100,5 +123,7 @@ def _label_on(picture: Picture, mark: Drawn) -> str:
 
 
 def _in_key(title: str, mark: Drawn) -> str:
-    words = re.findall(f'<b class="{mark.role}">([^<]+)</b>', title)
-    return f"{unescape(words[-1])}, {_look(mark)}" if words else ""
+    if isinstance(mark, Dots) and mark.index is not None and mark.role == "data":
+        return "Points"
+    words = re.findall(rf'<b class="{mark.role}">[┈━╌ ]*([^<]+)</b>', title)
+    return f"{_look(mark).capitalize()}, for “{unescape(words[-1])}”" if words else ""

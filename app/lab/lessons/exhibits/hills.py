@@ -31,7 +31,7 @@ def column(
         height = floor + PEAK * np.exp(hill.log_height - hill.log_height.max())
         outline = np.append(grid, grid[[-1, 0]]), np.append(height, [floor, floor])
         marks += [
-            Area(*outline, hill.role, 0.14, f"Under the {hill.name}"),
+            Area(*outline, hill.role, 0.14),
             Line(grid, height, hill.role, name=hill.name),
             _name(axis, hill, floor + (PEAK if len(hills) > 1 else 0.85)),
         ]
