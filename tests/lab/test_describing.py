@@ -40,7 +40,8 @@ def columns(html, caption):
 
 
 def numbers(cells):
-    return np.array([read_number(cell.split(" to ")[-1]) for cell in cells])
+    """A bar from 0 counts as its other end."""
+    return np.array([sum(map(read_number, cell.split(" to "))) for cell in cells])
 
 
 def test_a_sine_is_told_by_its_turns_and_tabulated():

@@ -133,7 +133,7 @@ def test_the_outcome_is_the_least_squares_line():
 def test_no_fit_is_spoken_while_a_question_hides_part_of_it():
     masked = 0
     for family in FAMILIES:
-        page = Page(question=family, stage="taken", degree=1)
+        page = Page(question=family, stage="taken")
         if 'class="masked"' in "".join(map(page.html, ("scores", "weights", "objective"))):
             masked += 1
             assert page.shown["outcome"]["text"] == "12 points."

@@ -75,10 +75,12 @@ def apart(picture: Picture, series: Series) -> list[Series]:
     labels = [mark for mark in picture.marks if isinstance(mark, Label)]
 
     def name(at: int, piece: Array) -> str:
-        on = (each.text for each in labels if (piece.T == (each.x, each.y)).all(axis=1).any())
+        on = (each.text for each in labels if ((each.x, each.y) == piece.T).all(axis=1).any())
         return next(on, f"{series.title}, {at + 1}")
 
-    return [replace(series, name=name(*each), pieces=[each[1]]) for each in enumerate(series.pieces)]
+    return [
+        replace(series, name=name(*each), pieces=[each[1]]) for each in enumerate(series.pieces)
+    ]
 
 
 def _look(mark: Drawn) -> str:

@@ -102,7 +102,10 @@ def attempted(question: Question, response: str) -> State:
 
 @lru_cache(8)
 def _attempted(start: State, challenge: Challenge, response: str) -> State:
-    changes = json.loads(response)
+    try:
+        changes = json.loads(response)
+    except (ValueError, RecursionError):
+        changes = None
     if not isinstance(changes, dict):
         raise ValueError("that is not a change of settings")
     state, dials = start.changed(changes), dict(challenge.dials)

@@ -47,7 +47,7 @@ def posed(sitting: Sitting, question: Question) -> tuple[str, Picture | None, st
         return html + _asking(sitting, question), picture, _how(question)
     try:
         response, marked = record.response, marking.mark(question, record.response)
-    except (ValueError, RecursionError):
+    except ValueError:
         response, marked = "", Marking(False)
     shown = "" if sitting.solved else response
     html += _given(question, response, shown) + _told(question, record, response, marked)

@@ -58,7 +58,7 @@ function covering(element, selector) {
 /** Browsers scroll the focus into the window, but not out from under what is pinned there. */
 function uncover(element) {
   if (element.closest("dialog, .sheet, .banners, .skip")) return;
-  for (const cover of covering(element, ".pinned, .onward, dialog[open]")) {
+  for (const cover of covering(element, ".pinned, .onward, .foot, dialog[open]")) {
     const [own, over] = [element, cover].map((each) => each.getBoundingClientRect());
     const by = cover.matches(".pinned") ? own.top - over.bottom - GAP : own.bottom - over.top + GAP;
     const atSide = over.height > 0.8 * innerHeight;

@@ -9,7 +9,7 @@ const offers = new Map();
 /** Whether a figure now has points to edit, and handles or a surface to move. */
 export const movableIn = (figure) => offers.get(figure)?.() ?? {};
 
-export function listenToFigureKeys(name, figure, send, tool) {
+export function listenToKeys(name, figure, send, tool) {
   const { area, layers } = figure;
   offers.set(figure, () => ({ points: !!tool(), handles: !!(layers.surface || layers.handles?.u.length) }));
   let nudging = false;

@@ -5,7 +5,7 @@ import { Bridge } from "./bridge.js";
 import { listenForData } from "./data.js";
 import { recolour } from "./figure.js";
 import { arrival, followFrame } from "./framing.js";
-import { listenToKeys, listenToPointer } from "./pointer.js";
+import { listenToPointer } from "./pointer.js";
 import { listenToSharing } from "./share.js";
 import { followTheme } from "./theme.js";
 import { listenToWindow } from "./window.js";
@@ -23,7 +23,6 @@ const gesture = (event) => send(event.type === "add" && points() === "move" ? { 
 for (const [name, figure] of Object.entries(figures)) {
   listenToPointer(name, figure, gesture, name === "plot" ? tool : () => null);
 }
-listenToKeys(figures.plot, send);
 
 addEventListener("keydown", (event) => {
   const key = event.key?.toLowerCase();

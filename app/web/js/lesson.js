@@ -7,7 +7,7 @@ import { recolour } from "./figure.js";
 import { arrival, followFrame } from "./framing.js";
 import { assignment, followLms } from "./lms.js";
 import { tell } from "./messages.js";
-import { listenToKeys, listenToPointer } from "./pointer.js";
+import { listenToPointer } from "./pointer.js";
 import * as storage from "./progress.js";
 import { isDone, markDone } from "./steps-done.js";
 import { followTheme } from "./theme.js";
@@ -151,7 +151,6 @@ addEventListener("popstate", follow);
 for (const [name, figure] of Object.entries(figures)) {
   listenToPointer(name, figure, (event) => (event.type === "hover" || !section.querySelector(".guess:enabled")) && send(event), () => (name === "plot" && step?.points ? "draw" : null));
 }
-listenToKeys(figures.plot, (event) => (!step || step.points) && send(event));
 followAnswers(bridge);
 followLms(bridge, tick);
 followTheme(recolour);

@@ -1,5 +1,5 @@
 // Mouse, touch, pen and keys on a figure, turned into the events of app/lab/drawing.py.
-import { listenToFigureKeys } from "./keys.js";
+import { listenToKeys } from "./keys.js";
 
 const REACH = { mouse: 12, pen: 14, touch: 24 };
 const BRUSH = { spacing: 14, scatter: 16 };
@@ -12,7 +12,7 @@ export function listenToPointer(name, figure, send, tool) {
   let tap = null;
   let hovered = null;
   let lastPresses = [];
-  listenToFigureKeys(name, figure, send, tool);
+  listenToKeys(name, figure, send, tool);
 
   function locate({ clientX, clientY, pointerType = "touch" }) {
     const { left, top, width, height } = area.getBoundingClientRect();
@@ -140,5 +140,3 @@ export function listenToPointer(name, figure, send, tool) {
   // A double click on empty plot has just made its point, and must not take it away again.
   area.addEventListener("dblclick", (event) => lastPresses[0] === "grab" && removeUnder(event));
 }
-
-export function listenToKeys() {}

@@ -7,7 +7,7 @@ import { recolour } from "./figure.js";
 import { arrival, followFrame } from "./framing.js";
 import { copy } from "./handover.js";
 import { assignment, followLms } from "./lms.js";
-import { listenToKeys, listenToPointer } from "./pointer.js";
+import { listenToPointer } from "./pointer.js";
 import * as storage from "./progress.js";
 import { followTheme } from "./theme.js";
 
@@ -26,7 +26,6 @@ const situation = () => ({
 bridge.resume = () => ({ ...situation(), visit: arrival(bridge) });
 
 listenToPointer("plot", figures.plot, send, () => null);
-listenToKeys(figures.plot, send);
 followTheme(recolour);
 followFrame(bridge, { page: "quiz", back: "Back to the set round" });
 bridge.start({ type: "start", ...situation(), visit: arrival() });

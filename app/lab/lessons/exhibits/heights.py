@@ -37,7 +37,9 @@ def show(scene: Scene, layers: frozenset[str]) -> Exhibit:
     if "means" in layers and scene.mle:
         columns = np.unique(x)
         marks += straight(scene, scene.mle.weights[:2], "mle", "fit", 0.92, -1)
-        marks.append(Dots(columns, [y[x == column].mean() for column in columns], "map", 9, name="Means"))
+        marks.append(
+            Dots(columns, [y[x == column].mean() for column in columns], "map", 9, name="Means")
+        )
     clear_of_the_edges = scene.x_axis.value(min(max(across, 0.14), 0.86))
     marks += [
         Dots(at, mean, "paper", 28, shape="diamond"),

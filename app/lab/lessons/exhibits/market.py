@@ -21,7 +21,13 @@ def show(scene: Scene, _: frozenset[str]) -> Exhibit:
         numbers[f"{name}_error"] = core.score(fit, x[rows], y[rows]).rmse
         numbers[f"{name}_bias"] = float((y[rows] - fit.predict(x[rows])).mean())
     marks: list[Mark] = [
-        Line(*segments(x[tested], y[tested], x[tested], fit.predict(x[tested])), "test", 1, 0.35, name="Errors"),
+        Line(
+            *segments(x[tested], y[tested], x[tested], fit.predict(x[tested])),
+            "test",
+            1,
+            0.35,
+            name="Errors",
+        ),
         Dots(x[fitted], y[fitted], "data", 6, 0.6, name="Fitted houses"),
         Dots(x[tested], y[tested], "test", 10, shape="diamond", hollow=True, name="Tested houses"),
         Line(scene.grid, fit.predict(scene.grid), "mle", name="Fit"),
