@@ -147,9 +147,8 @@ def test_a_menu_closes_when_tab_leaves_it_and_a_banner_steps_aside(lab):
     page.locator(".layers summary").press("Enter")
     tab_to(page, lab.widget("view"))
     expect(page.locator(".layers")).not_to_have_attribute("open", "")
-    lab.set(basis="terms")
-    lab.widget("terms").get_by_role("textbox").fill("x +")
-    page.keyboard.press("Enter")
+    empty = {"name": "empty.csv", "mimeType": "text/csv", "buffer": b""}
+    page.locator("[data-file=chooser]").set_input_files(empty)
     expect(page.locator("[data-slot=banner]")).to_be_visible()
     page.get_by_role("link", name="Quiz").focus()
     page.keyboard.press("Tab")

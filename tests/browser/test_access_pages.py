@@ -87,7 +87,7 @@ def test_the_labs_menus_and_dialogs(lab, page, full):
 
 
 def test_the_labs_questions(lab, page, full):
-    for question in ("which-curve", "lambda") if full else ("which-curve",):
+    for question in ("which-curve", "find-lambda") if full else ("which-curve",):
         for stage in ("taken", "wrong"):
             lab.set(question=question, stage=stage)
             settled(page)
