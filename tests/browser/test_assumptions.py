@@ -39,7 +39,7 @@ def test_a_slider_refits_while_it_is_held_and_undoes_in_one_step(lab):
     lab.mouse.move(x, y)
     lab.mouse.down()
     lab.mouse.move(x - 40, y, steps=6)
-    lab.page.wait_for_function("lab.getState().gamma < 0.5")
+    lab.page.wait_for_function("() => lab.getState().gamma < 0.5")
     lab.mouse.up()
     gamma = lab.state["gamma"]
     assert lab.handle_of("gamma")[0] == pytest.approx(x - 40, abs=2)

@@ -30,7 +30,7 @@ def test_the_fit_follows_during_a_drag(lab):
     lab.mouse.down()
     lab.page.evaluate("addEventListener('lab:update', () => window.seen = lab.getResult())")
     lab.mouse.move(*lab.pixel(0.55, 0.95), steps=5)
-    lab.page.wait_for_function("lab.getState().y[6] > 1.7 && window.seen")
+    lab.page.wait_for_function("() => lab.getState().y[6] > 1.7 && window.seen")
     during = lab.page.evaluate("lab.getResult().map.weights")
     assert during != pytest.approx(before, abs=0.05)
     lab.mouse.up()
@@ -103,6 +103,6 @@ def test_a_finger_adds_drags_erases_and_still_scrolls(visit, host):
     page.touchscreen.tap(*lab.pixel_of(12))
     lab.widget("tool").get_by_role("radio", name="Point").tap()
     swipe(lab.pixel(0.65, 0.1), lab.pixel(0.65, 0.9))
-    page.wait_for_function("scrollY > 0")
+    page.wait_for_function("() => scrollY > 0")
     assert len(lab.state["x"]) == 12
     assert page.evaluate("document.documentElement.scrollWidth") == 390

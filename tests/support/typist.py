@@ -50,7 +50,9 @@ class Typist(Reader):
         elif kind == "press":
             picture = first["picture"]
             held = steering.stops(picture)[0].place
-            start = (picture.x.fraction(held[0]), picture.y.fraction(held[1])) if held else (0.5, 0.5)
+            start = (
+                (picture.x.fraction(held[0]), picture.y.fraction(held[1])) if held else (0.5, 0.5)
+            )
         else:
             rank = state.x.argsort(kind="stable").tolist().index(details[0])
             self.keys("Escape", *("n" * (rank + 1) if kind == "move" else "h" * (2 * rank + 1)))
