@@ -60,7 +60,10 @@ def advance(desk: Desk, visit: Visit, event: Event, by_host: bool) -> tuple[Desk
         return desk, visit._replace(private=visit.private_home)
     if by_host:
         return _set_by_host(desk, visit, event)
-    offered.admit(visit.options, kind)
+    try:
+        offered.admit(visit.options, kind)
+    except ValueError as cause:
+        return replace(desk, message=f"That changed nothing: {cause}."), visit
     after = update(desk, event)
     if visit.options.limited:
         after = offered.within(visit, desk, after, kind)

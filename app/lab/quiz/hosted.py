@@ -21,10 +21,9 @@ def set_round(visit: Visit) -> Round | None:
         return None
 
 
-def admit(visit: Visit, event: Event) -> None:
+def allows(visit: Visit, event: Event) -> bool:
     leaving = event["type"] in ("quiz-home", "quiz-resume", "quiz-begin")
-    if leaving and event.get("on") != "again" and visit.options.only and set_round(visit):
-        raise ValueError("only this round is offered here")
+    return not (leaving and event.get("on") != "again" and visit.options.only and set_round(visit))
 
 
 def _is_set(sitting: Sitting, chosen: Round | None) -> bool:

@@ -75,7 +75,9 @@ class Session(session.Session):
     def guide(self, desk: Desk, visit: Visit, event: Event, by_host: bool) -> tuple[Desk, Visit]:
         if event["type"] == "reset":
             event = {"type": "open", "fragment": visit.set_up}
-        hosted.admit(visit, event)
+        if not hosted.allows(visit, event):
+            told = "That changed nothing: only this round is offered here."
+            return desk.keeping("quiz", replace(desk.ongoing["quiz"], message=told)), visit
         after = self.update(desk, event)
         return after, hosted.noting(desk, after, visit, event, hosted.set_round(visit))
 

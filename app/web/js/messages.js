@@ -4,6 +4,8 @@ import { plain } from "./api.js";
 import { framed } from "./attention.js";
 
 const VERSION = 1;
+// Pixels of a frame's height that its borders may take.
+const BORDERS = 4;
 const FOR_THE_HOST = "Refused: ";
 const WITHHELD = "the page is showing the student’s own data or saved answers";
 
@@ -13,16 +15,26 @@ const post = (message) => framed && parent.postMessage(message, "*");
 export const tell = (event, details) => post({ lab: VERSION, event, ...details });
 
 function reportHeight(mayTell) {
+  const html = document.documentElement;
+  let asked = [];
   let told;
+  let frameHeight = innerHeight;
+  // Once the frame is seen to follow us, the layout stops following the frame.
+  addEventListener("resize", () => {
+    if (innerHeight === frameHeight) return;
+    frameHeight = innerHeight;
+    html.toggleAttribute("data-fitted", asked.some((height) => Math.abs(height - innerHeight) <= BORDERS));
+  });
   const report = () => {
     // Not scrollHeight, which is never less than the frame's own height and so could only grow.
-    const height = Math.ceil(document.documentElement.getBoundingClientRect().height);
+    const height = Math.ceil(html.getBoundingClientRect().height);
     if (!mayTell() || !height || height === told) return;
     told = height;
+    asked = [...asked.slice(-20), height];
     post({ subject: "lti.frameResize", height });
     post({ context: "h5p", action: "resize", scrollHeight: height });
   };
-  new ResizeObserver(report).observe(document.documentElement);
+  new ResizeObserver(report).observe(html);
   return (again) => {
     if (again) told = null;
     report();
