@@ -82,7 +82,9 @@ def advance(desk: Desk, visit: Visit, event: Event, by_host: bool) -> tuple[Desk
 def parts(desk: Desk, visit: Visit, scene: Scene, usual: dict[str, Any]) -> dict[str, Any]:
     found = offered.shown(visit, desk, scene, usual)
     if "link" in usual:
-        address = visit.address(usual["link"]["fragment"], visit.private)
+        # After a reload, a set-up in the address is taken to be the host's.
+        known = visit._replace(set_up="") if visit.private_home else visit
+        address = known.address(usual["link"]["fragment"], visit.private)
         found["link"] = {**usual["link"], "fragment": address}
     moved = bool(desk.gesture or visit.private > visit.private_home) or (
         "link" in usual and usual["link"]["fragment"] != visit.set_up

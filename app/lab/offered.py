@@ -66,7 +66,9 @@ def _fixed(visit: Visit, before: State, after: State) -> dict[str, str]:
     }
     if "view" in changed and after.view not in _views(visit):
         found["view"] = "that view is not offered here"
-    sampling = changed & generator.SETTINGS - ({"truth"} if after.truth == "none" else set())
+    # Undo may bring back the instructor's own sample, and other points may end it.
+    drawn = after.truth != "none" and changed & generator.SETTINGS
+    sampling = drawn and drawn & after.differences(visit.home)
     points = {"edit": (), "move": ("other_inputs", "held_out", "tool")}.get(
         options.points, ("x", "y", "other_inputs", "held_out", "tool")
     )
@@ -173,6 +175,8 @@ def shown(visit: Visit, desk: Desk, scene: Scene, parts: dict[str, Any]) -> dict
         return found
     rows = [name for name in LISTS["controls"] if name not in options.controls]
     found |= {f"{name}:row": {"hidden": True} for name in rows + [ESTIMATE] * ("sigma" in rows)}
+    if not options.has("zoom"):
+        found["window-tools"] = {"hidden": True}
     if _bars_are_fixed(options):
         found["bars:fixed"] = {"hidden": True}
     if options.points != "edit" and not state.other_inputs:

@@ -58,7 +58,7 @@ def test_an_instructor_takes_the_lab_as_it_stands_to_a_course_page_and_a_hall(la
     chosen = page.url
     page.get_by_role("radio", name="A quiz").check()
     expect(page.locator("#student-link")).not_to_have_value(student_link)
-    preview.page.wait_for_url("**/quiz/?*", wait_until="commit")
+    expect(page.frame_locator("iframe").locator("main.round")).to_be_attached()
     page.goto(chosen)
     expect(page.locator("#embed-code")).to_have_value(code)
     expect(page.get_by_role("checkbox", name="Degree Q")).not_to_be_checked()

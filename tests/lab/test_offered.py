@@ -91,6 +91,19 @@ def test_other_data_leave_the_fixed_settings_as_they_are(tmp_path):
     assert (page.state.degree, page.state.sigma, page.state.standardize) == (9, 0.3, False)
 
 
+def test_without_the_sample_menu_the_instructors_sample_can_be_left_and_undone_to():
+    made = Framed()
+    made.set(truth="wave", sample_size=8)
+    page = Framed("parts=data", link.write(made.state))
+    with pytest.raises(ValueError, match="no new sample"):
+        page.set(sample_size=9)
+    for event in ({"type": "clear"}, {"type": "example", "example": "few"}):
+        page.batch(event)
+        assert page.state.truth == "none"
+        page.send("undo")
+        assert not page.state.differences(made.state)
+
+
 def test_a_drag_in_a_view_moves_neither_a_fixed_setting_nor_the_selected_point():
     start = fragment(view="basis", basis_picture="path")
     for query, moves in (("controls=gamma", True), ("controls=", False)):

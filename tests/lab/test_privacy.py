@@ -107,8 +107,10 @@ def test_points_from_the_browsers_storage_are_private_whether_or_not_they_are_th
     page = Framed("", address, **stored)
     assert len(page.state.x) == 6000 * found
     page.send("clear")
-    page.send("reset")
-    assert not page.shares
+    for later in (page.reloaded(), page.reloaded().reloaded(), page):
+        later.send("reset")
+        assert not later.shares
+        assert not later.reloaded().shares
 
 
 def test_the_card_reports_answers_except_about_private_data(tmp_path):

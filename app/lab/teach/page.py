@@ -139,7 +139,7 @@ def present(desk: Desk) -> Presentation:
     link, is_lab = choice.address(), choice.kind == "lab"
     told = {
         "set-up": "Students will start from whatever you leave here.",
-        "student": "Try it. What you do here is not kept.",
+        "student": "Try it. Nothing that you do here changes what students get.",
     }
     parts = {
         "kinds": {"html": form.kinds(choice)},

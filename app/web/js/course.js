@@ -1,5 +1,6 @@
 // The index of lessons: shows how far the student has come.
 import { keepLinksOut } from "./framed-links.js";
+import { reportHeight } from "./height.js";
 import { isDone } from "./steps-done.js";
 import { followTheme } from "./theme.js";
 
@@ -23,5 +24,6 @@ function showProgress() {
 
 followTheme();
 keepLinksOut();
+reportHeight(() => true);
 showProgress();
 for (const change of ["storage", "pageshow"]) addEventListener(change, showProgress);

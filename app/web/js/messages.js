@@ -1,11 +1,10 @@
-// All that a page says to the page that frames it: the `lab` API as messages, events, and its height.
+// All that a page says to the page that frames it: the `lab` API as messages, and events.
 // The worker says whether what is on screen may be told (app/lab/privacy.py); until it has, nothing is.
 import { plain } from "./api.js";
 import { framed } from "./attention.js";
+import { reportHeight } from "./height.js";
 
 const VERSION = 1;
-// Pixels of a frame's height that its borders may take.
-const BORDERS = 4;
 const FOR_THE_HOST = "Refused: ";
 const WITHHELD = "the page is showing the student’s own data or saved answers";
 
@@ -13,33 +12,6 @@ const WITHHELD = "the page is showing the student’s own data or saved answers"
 const post = (message) => framed && parent.postMessage(message, "*");
 
 export const tell = (event, details) => post({ lab: VERSION, event, ...details });
-
-function reportHeight(mayTell) {
-  const html = document.documentElement;
-  let asked = [];
-  let told;
-  let frameHeight = innerHeight;
-  // Once the frame is seen to follow us, the layout stops following the frame.
-  addEventListener("resize", () => {
-    if (innerHeight === frameHeight) return;
-    frameHeight = innerHeight;
-    html.toggleAttribute("data-fitted", asked.some((height) => Math.abs(height - innerHeight) <= BORDERS));
-  });
-  const report = () => {
-    // Not scrollHeight, which is never less than the frame's own height and so could only grow.
-    const height = Math.ceil(html.getBoundingClientRect().height);
-    if (!mayTell() || !height || height === told) return;
-    told = height;
-    asked = [...asked.slice(-20), height];
-    post({ subject: "lti.frameResize", height });
-    post({ context: "h5p", action: "resize", scrollHeight: height });
-  };
-  new ResizeObserver(report).observe(html);
-  return (again) => {
-    if (again) told = null;
-    report();
-  };
-}
 
 export function answerParent(bridge, page) {
   if (!framed) return;
@@ -97,7 +69,6 @@ export function answerParent(bridge, page) {
 
   addEventListener("message", async ({ source, data }) => {
     if (source !== parent) return;
-    if (data?.context === "h5p" && data.action === "ready") return report(true);
     if (data?.lab === undefined || !("call" in data)) return;
     const reply = { lab: VERSION, id: data.id };
     try {

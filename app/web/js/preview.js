@@ -1,31 +1,38 @@
 // The preview on the instructors' page: the real page, in a frame of the chosen size.
+import { element } from "./handover.js";
 
 export function followPreview(bridge, stand) {
-  const frame = stand.querySelector("iframe");
+  let frame;
 
   function fit() {
-    const [width, height] = bridge.values.preview?.size ?? [900, 600];
+    if (!frame) return;
+    const [width, height] = bridge.values.preview.size;
     const scale = Math.min(1, stand.clientWidth / width);
-    Object.assign(frame.style, { width: `${width}px`, height: `${height}px`, scale, left: `${(stand.clientWidth - width * scale) / 2}px` });
+    const left = (stand.clientWidth - width * scale) / 2;
+    Object.assign(frame.style, { width: `${width}px`, height: `${height}px`, scale, left: `${left}px` });
     stand.style.height = `${height * scale}px`;
   }
-  new ResizeObserver(() => requestAnimationFrame(fit)).observe(stand.parentElement);
+  addEventListener("resize", fit);
 
-  function show(address) {
-    const page = frame.contentWindow;
-    if (page.location.pathname !== new URL(address).pathname) return page.location.replace(address);
-    // The same page takes a new address without starting Python again.
-    page.history.replaceState(null, "", address);
-    if (page.document.documentElement.dataset.lab !== "ready") return page.location.reload();
-    for (const type of ["popstate", "hashchange"]) page.dispatchEvent(new Event(type));
+  function open(src) {
+    frame = element("iframe", { src, title: "Preview", allow: "clipboard-write" });
+    frame.onload = ({ target }) => {
+      const page = target.contentDocument?.defaultView;
+      page?.addEventListener("lab:address", () => bridge.send({ type: "teach-set-up", fragment: page.location.hash.slice(1) }));
+    };
+    stand.replaceChildren(frame);
   }
 
-  frame.addEventListener("load", () => {
-    const page = frame.contentWindow;
-    page.addEventListener("lab:address", () => bridge.send({ type: "teach-set-up", fragment: page.location.hash.slice(1) }));
-  });
+  function show(address) {
+    const shown = frame?.contentDocument;
+    if (shown?.documentElement.dataset.lab !== "ready" || shown.location.pathname !== new URL(address).pathname) return open(address);
+    // The same page takes a new address without starting Python again.
+    shown.defaultView.history.replaceState(null, "", address);
+    for (const type of ["popstate", "hashchange"]) shown.defaultView.dispatchEvent(new Event(type));
+  }
+
   bridge.watchers.preview = (changed) => {
-    if ("size" in changed) fit();
     if ("turn" in changed) show(bridge.values.preview.address);
+    fit();
   };
 }
