@@ -91,8 +91,13 @@ def test_a_limited_lab_in_a_course_that_resizes_it_as_canvas_does(course):
     short = assert_the_height_settles(here)
     widgets = frame.locator("[data-widget]:visible")
     assert widgets.evaluate_all("all => all.map((w) => w.dataset.widget)") == ["view", "degree"]
-    assert lab.widget("view").locator("option").all_inner_texts() == ["Why this fit?", "Weight space"]
-    expect(frame.locator(".masthead, .objective, .data-menu").locator("visible=true")).to_have_count(0)
+    assert lab.widget("view").locator("option").all_inner_texts() == [
+        "Why this fit?",
+        "Weight space",
+    ]
+    expect(
+        frame.locator(".masthead, .objective, .data-menu").locator("visible=true")
+    ).to_have_count(0)
 
     lab.drag(lab.pixel_of(5), lab.pixel(0.5, 0.8))
     moved = lab.state

@@ -26,7 +26,9 @@ def test_version_1_is_read_and_written_as_it_always_was():
 def test_any_options_survive_their_query():
     draws = Random(0)
     for _ in range(200):
-        lists = {n: frozenset(e for e in every if draws.random() < 0.4) for n, every in LISTS.items()}
+        lists = {
+            n: frozenset(e for e in every if draws.random() < 0.4) for n, every in LISTS.items()
+        }
         chosen = Options(draws.random() < 0.5, points=draws.choice(["edit", "fixed"]), **lists)
         assert options.read(chosen.query()) == (chosen, [])
 
