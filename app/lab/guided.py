@@ -17,7 +17,8 @@ ARRIVALS = ("start", "open", "restore")
 def _arrive(desk: Desk, visit: Visit, event: Event) -> tuple[Desk, Visit]:
     opening = offered.opening(visit.options)
     desk = update(desk, event)
-    desk = replace(desk, past=(), future=())
+    if event["type"] != "restore":
+        desk = replace(desk, past=(), future=())
     if any(getattr(desk.state, name) != value for name, value in opening.items()):
         desk = replace(desk, state=desk.state.changed(opening))
     # Points from this browser's storage were not in the link, so the host has not seen them.
@@ -31,7 +32,7 @@ def _arrive(desk: Desk, visit: Visit, event: Event) -> tuple[Desk, Visit]:
         home=home,
         private_home=private_home,
         private=private,
-        private_past=private,
+        private_past=private or visit.private_past,
     )
 
 

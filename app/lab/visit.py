@@ -33,7 +33,7 @@ class Visit(NamedTuple):
     # The lab's set-up, and whether even that is of the student's own data.
     home: State = State()
     private_home: bool = True
-    # Whether the state may owe anything to such data, and whether undo could bring some back.
+    # Whether the state may owe anything to such data, and whether any earlier state did.
     private: bool = True
     private_past: bool = True
     # Those given since the page was loaded, and no others.
@@ -45,15 +45,20 @@ class Visit(NamedTuple):
         query: str = "",
         framed: bool = False,
         address: str = "",
-        answers: Sequence[Answer] = (),
-        withheld: bool = False,
+        lost: Mapping[str, Any] | None = None,
     ) -> "Visit":
-        """The last two are what a lost worker knew."""
+        """`lost` is the last part "host" that a lost worker sent."""
         chosen, faults = options.read(query, unused)
         guided = framed or chosen._replace(theme="system") != Options() or _SET_UP in address
         _, set_up, private = split(address)
-        given = self.answers or tuple(answers)
-        return Visit(chosen, faults, guided, set_up, private=private or withheld, answers=given)
+        visit = Visit(chosen, faults, guided, set_up, private=private, answers=self.answers)
+        if lost is None:
+            return visit._replace(private_past=self.guided and self.private_past)
+        return visit._replace(
+            private=private or not lost["shares"],
+            private_past=lost["privatePast"],
+            answers=tuple(lost["answers"]),
+        )
 
     def address(self, fragment: str, private: bool = False) -> str:
         if not self.guided or fragment == self.set_up:
@@ -81,7 +86,12 @@ class Visit(NamedTuple):
     def parts(self, shares: bool, moved: bool) -> dict[str, dict[str, Any]]:
         """`shares`: whether the host may know what is on screen. `moved`: from the set-up."""
         return {
-            "host": {"shares": shares, "answers": self.answers, "score": self._score()},
+            "host": {
+                "shares": shares,
+                "privatePast": self.private_past,
+                "answers": self.answers,
+                "score": self._score(),
+            },
             "set-up": {"moved": self.guided and moved},
         }
 

@@ -36,7 +36,7 @@ def course(host, new_host, visit):
 
 def resize(course, width, height):
     course.page.evaluate("size => Object.assign(frame, size)", {"width": width, "height": height})
-    course.frame.wait_for_function(f"innerWidth === {width} && innerHeight === {height}")
+    course.frame.wait_for_function(f"() => innerWidth === {width} && innerHeight === {height}")
 
 
 def assert_the_plot_stays_in_view(course, control):
@@ -48,8 +48,9 @@ def assert_the_plot_stays_in_view(course, control):
             scrollBy(0, control.getBoundingClientRect().bottom - innerHeight + 40);
             const plot = document.querySelector("[data-figure=plot]").getBoundingClientRect();
             const {x, y, width, height} = control.getBoundingClientRect();
-            const covered = !control.contains(document.elementFromPoint(x + width / 2, y + height / 2));
-            return [document.documentElement.scrollWidth > innerWidth, plot.top, plot.bottom, covered];
+            const onTop = document.elementFromPoint(x + width / 2, y + height / 2);
+            const sideways = document.documentElement.scrollWidth > innerWidth;
+            return [sideways, plot.top, plot.bottom, !control.contains(onTop)];
         }""")
         assert not sideways, width
         assert not covered, width
@@ -60,13 +61,13 @@ def assert_the_plot_stays_in_view(course, control):
 
 def assert_the_height_settles(course):
     fits = "Math.abs(document.documentElement.getBoundingClientRect().height - innerHeight) < 1"
-    course.frame.wait_for_function(f"{fits} && 'fitted' in document.documentElement.dataset")
+    course.frame.wait_for_function(f"() => {fits} && 'fitted' in document.documentElement.dataset")
     height = course.frame.evaluate("innerHeight")
     # More room asks for no more height, so no host can make it grow.
     asked = course.page.evaluate("heard.length")
     course.page.evaluate("frame.style.height = `${frame.clientHeight + 3}px`")
-    course.frame.wait_for_function(f"innerHeight === {height + 3}")
-    course.frame.evaluate("new Promise((r) => requestAnimationFrame(() => setTimeout(r)))")
+    course.frame.wait_for_function(f"() => innerHeight === {height + 3}")
+    course.frame.evaluate("() => new Promise((r) => requestAnimationFrame(() => setTimeout(r)))")
     course.ask("ready")
     assert course.page.evaluate(f"heard.slice({asked}).filter((each) => each.height)") == []
     return height
@@ -132,10 +133,10 @@ def test_a_limited_lab_in_a_course_that_resizes_it_as_canvas_does(course):
     assert here.ask("getScore")["result"]["answered"] == 1
 
     here.ask("setState", {"view": "weights"})
-    frame.wait_for_function(f"innerHeight > {short}")
+    frame.wait_for_function(f"() => innerHeight > {short}")
     tall = assert_the_height_settles(here)
     here.ask("setState", {"view": "none", "stage": "offered"})
-    frame.wait_for_function(f"innerHeight < {tall}")
+    frame.wait_for_function(f"() => innerHeight < {tall}")
     assert undisturbed(here)[1] == before[1]
 
 
@@ -164,7 +165,7 @@ def test_a_sandboxed_lab_answers_its_parent_alone_and_keeps_the_students_data(co
     lab.press("Paste a table")
     frame.get_by_label("The table, with one point").fill("hours,salary\n1,7001\n2,7013\n3,7019")
     lab.press("Read it")
-    frame.wait_for_function("lab.getState().y_label === 'salary'")
+    frame.wait_for_function("() => lab.getState().y_label === 'salary'")
     lab.drag(lab.pixel_of(1), lab.pixel(0.5, 0.8))
     page.keyboard.press("Control+z")
     assert lab.state["y"] == [7001, 7013, 7019]
@@ -178,6 +179,11 @@ def test_a_sandboxed_lab_answers_its_parent_alone_and_keeps_the_students_data(co
     lab.press("Show it here")
     assert "2.0,7013.0" in frame.get_by_role("textbox", name="points.csv").input_value()
     frame.get_by_role("dialog", name="points.csv").get_by_role("button", name="Close").click()
+    frame.get_by_text("Share", exact=True).click()
+    lab.press("Plot as PNG")
+    lab.press("Show it here")
+    frame.wait_for_function("() => document.querySelector('.handover img')?.naturalWidth > 900")
+    page.keyboard.press("Escape")
     frame.get_by_role("link", name="Open in a new tab").click()
     assert frame.get_by_role("textbox", name="Open in a new tab").input_value() == frame.url
 

@@ -220,7 +220,7 @@ def test_from_the_lab_to_a_round_a_class_key_and_back(visit, host):
     page = lab.page
     page.get_by_role("link", name="Quiz").click()
     # Pressed while Python is still loading.
-    page.wait_for_function("window.boot?.onreply.length")
+    page.wait_for_function("() => window.boot?.onreply.length")
     lab.press("Start ten questions")
     expect(lab.ready().page.locator(".track > b")).to_have_text("Question 1 of 10")
     lab.press("All topics")

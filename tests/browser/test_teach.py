@@ -28,7 +28,7 @@ def test_an_instructor_takes_the_lab_as_it_stands_to_a_course_page_and_a_hall(la
     expect(preview.widget("gamma")).to_be_visible()
     expect(preview.widget("degree")).to_be_hidden()
     page.get_by_role("radio", name="Phone").check()
-    preview.page.wait_for_function("innerWidth === 320")
+    preview.page.wait_for_function("() => innerWidth === 320")
     preview.page.locator("[data-lab-plot]").scroll_into_view_if_needed()
     preview.drag(preview.pixel_of(4), preview.pixel(0.5, 0.7))
     assert preview.state["y"] != lab.state["y"]
@@ -47,12 +47,12 @@ def test_an_instructor_takes_the_lab_as_it_stands_to_a_course_page_and_a_hall(la
     dialog = page.get_by_role("dialog", name="QR code")
     expect(dialog.get_by_role("heading")).to_have_text(AWKWARD)
     teach.press("Full screen")
-    page.wait_for_function("document.fullscreenElement")
+    page.wait_for_function("() => document.fullscreenElement")
     student_link = page.locator("#student-link").input_value()
     assert student_link == iframe["src"].replace("&embed=1", "")
     assert scanned(page.context, page.screenshot()) == student_link
     page.mouse.click(10, 10)
-    page.wait_for_function("!document.fullscreenElement")
+    page.wait_for_function("() => !document.fullscreenElement")
     teach.press("Close")
 
     chosen = page.url

@@ -76,6 +76,12 @@ def test_starting_again_leaves_no_trace_and_undoing_it_is_private(imported):
     assert not imported.state.differences(opening_state())
     imported.send("undo")
     assert (imported.state.y_label, imported.shares) == ("grade", False)
+    imported.send("reset")
+    imported.restored().drag(0)
+    assert imported.shares
+    # A new worker is handed earlier states, and cannot tell whose they were.
+    imported.send("undo")
+    assert not imported.shares
 
 
 def test_the_host_can_neither_change_private_points_nor_learn_from_a_refusal(imported):
@@ -144,7 +150,7 @@ def test_earlier_answers_are_neither_told_nor_counted(route):
         tab.send("stored", stored=earlier.storage)
     elif route == "file":
         tab.send("quiz-import", text=earlier.sitting.progress.exported())
-    assert tab.host == {"shares": False, "answers": [], "score": None}
+    assert (tab.host["shares"], tab.host["answers"], tab.host["score"]) == (False, [], None)
     tab.answer()
     assert not tab.host["answers"]
     tab.send("quiz-go", at=2)

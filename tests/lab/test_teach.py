@@ -140,7 +140,9 @@ def test_a_quiz_is_the_round_that_the_quiz_page_makes_of_the_same_topics_and_see
         tab = Tab(storage={})
         tab.send("quiz-tick", topics=topics)
         tab.send("quiz-share", seed="42")
-        page = Teach().choose(kind="quiz", seed="42", **{"topics": t for t in topics})
+        page = Teach().choose(kind="quiz", seed="42")
+        for slug in topics:
+            page.choose(topics=slug)
         assert page.link == f"{SITE}quiz/?options=1&only=1#{tab.sitting.shared.link()}"
 
 

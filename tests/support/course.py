@@ -60,7 +60,7 @@ class Course:
         return self
 
     def wait_for(self, event, count=1):
-        test = f"heard.filter((each) => each.event === {json.dumps(event)}).length >= {count}"
+        test = f"() => heard.filter((each) => each.event === {json.dumps(event)}).length >= {count}"
         self.page.wait_for_function(test)
         return self.events(event)
 

@@ -40,8 +40,7 @@ class Framed(Page):
     def restored(self):
         """As lab.js carries on with a new worker."""
         host, self.session = self.shown["host"], Session()
-        visit = arrival(self.query, self.address)
-        visit |= {"answers": host["answers"], "withheld": not host["shares"]}
+        visit = arrival(self.query, self.address) | {"lost": host}
         values = json.loads(json.dumps(self.shown["state"], default=lambda each: each.tolist()))
         self.send("restore", values=values | {"visit": visit})
         return self

@@ -1,6 +1,7 @@
 // The index of lessons: shows how far the student has come.
 import { keepLinksOut } from "./framed-links.js";
 import { reportHeight } from "./height.js";
+import { keepOffline } from "./offline.js";
 import { isDone } from "./steps-done.js";
 import { followTheme } from "./theme.js";
 
@@ -23,6 +24,7 @@ function showProgress() {
 }
 
 followTheme();
+keepOffline();
 keepLinksOut();
 reportHeight(() => true);
 showProgress();

@@ -13,7 +13,7 @@ const teachPage = teachLink?.href;
 export function arrival(bridge) {
   const { link, host } = bridge?.values ?? {};
   const address = link?.fragment ?? location.hash.slice(1);
-  return { query: location.search.slice(1), framed, address, ...(host && { answers: host.answers, withheld: !host.shares }) };
+  return { query: location.search.slice(1), framed, address, ...(host && { lost: host }) };
 }
 
 /** Mid-change the address bar can lag behind the worker. */

@@ -40,9 +40,11 @@ function show(title, advice, content) {
   dialog.showModal();
 }
 
-async function showFile(name, blob, href) {
+async function showFile(name, blob) {
   if (blob.type === "image/png") {
-    show(name, "Right-click or hold the picture, to copy or save it.", element("img", { src: href, alt: "The plot" }));
+    const reader = new FileReader();
+    await new Promise((onload) => Object.assign(reader, { onload }).readAsDataURL(blob));
+    show(name, "Right-click or hold the picture, to copy or save it.", element("img", { src: reader.result, alt: "The plot" }));
   } else if (/^text\/|json|xml/.test(blob.type)) {
     show(name, `Copy this into a text editor, and save it as ${name}.`, await blob.text());
   } else show(name, "Open this address in a tab of its own, and download the file there.", location.href);
@@ -55,7 +57,8 @@ export function download(name, content, type = "text/plain") {
   const blob = content instanceof Blob ? content : new Blob([content], { type });
   const href = URL.createObjectURL(blob);
   element("a", { href, download: name }).click();
-  if (!framed) return void setTimeout(() => URL.revokeObjectURL(href), 60_000);
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+  if (!framed) return;
   // A sandbox drops a download without a word, so a frame cannot tell whether it worked.
   offered?.remove();
   const answer = (then) => () => (offered.remove(), then?.());
@@ -63,7 +66,7 @@ export function download(name, content, type = "text/plain") {
     "div",
     { className: "banner offer", role: "status" },
     element("p", {}, `If ${name} did not arrive, this course page blocks downloads.`),
-    button("Show it here", answer(() => showFile(name, blob, href)), "primary"),
+    button("Show it here", answer(() => showFile(name, blob)), "primary"),
     button("Dismiss", answer()),
   );
   // Behind a modal dialog nothing can be pressed.
