@@ -1,6 +1,6 @@
 """Seeded variants of the quiz's questions, as a file for a learning system's own quiz engine."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 
 from app.lab.quiz.bank import bank
@@ -35,12 +35,24 @@ def _check_whole(name: str, value: int, least: int, most: int) -> None:
 def export(form: str, families: Sequence[str], variants: int, seed: int) -> tuple[str, bytes]:
     """A file's name and contents. Families that are not `exportable` are left out, and one that
     has fewer than `variants` different questions gives those that it has."""
+    *_, file = exporting(form, families, variants, seed)
+    assert isinstance(file, tuple)
+    return file
+
+
+def exporting(
+    form: str, families: Sequence[str], variants: int, seed: int
+) -> Iterator[float | tuple[str, bytes]]:
+    """`export` in steps: the share that is done after each family, and last of all the file."""
     if form not in FORMS:
         raise ValueError(f"the format must be {' or '.join(FORMS)}")
     _check_whole("the number of variants", variants, 1, MOST_VARIANTS)
     _check_whole("the seed", seed, 0, MOST_SEED)
     if not (names := exportable(families)):
         raise ValueError("choose at least one question that is answered by choosing or typing")
-    groups = [group(bank()[name], at, variants, seed) for at, name in enumerate(names, 1)]
+    groups = []
+    for at, name in enumerate(names, 1):
+        groups.append(group(bank()[name], at, variants, seed))
+        yield at / len(names)
     ending, write = FORMS[form]
-    return f"likelihood-lab-{seed}-{ending}", write(f"Likelihood Lab {seed}", groups)
+    yield f"likelihood-lab-{seed}-{ending}", write(f"Likelihood Lab {seed}", groups)
