@@ -17,10 +17,15 @@ from tests.support.quiz import wrong_response
 OWN = Path(__file__).parents[2] / "docs/example-lesson"
 THREE = ("find-lambda", "slope-by-hand", "find-lambda")
 IN_MOODLE = {"viewport": {"width": 1000, "height": 500}}
-# The browser's storage may be another student's, so every use of it is recorded.
+# Another student has used this browser. Every use of the progress in it is recorded.
 WATCH_STORAGE = """window.touched = [];
-for (const name of ["localStorage", "sessionStorage"]) {
-    Object.defineProperty(window, name, {get() { touched.push(name); }});
+localStorage.setItem("likelihood-lab/quiz/1-1-0/0", "theirs");
+for (const name of ["getItem", "setItem", "removeItem"]) {
+    const usual = Storage.prototype[name];
+    Storage.prototype[name] = function (key, value) {
+        if (/quiz|lessons/.test(key)) touched.push(key);
+        return usual.call(this, key, value);
+    };
 }"""
 
 
@@ -40,7 +45,12 @@ def upload(command, new_host, visit):
     """Puts a package on a host like Moodle, and returns the way to open it there."""
 
     def put(kind, site, *arguments):
-        thin = ["--site", new_host(site).url, "--allow-local"] if kind == "thin" else []
+        thin = []
+        if kind == "thin":
+            # Under this name the site is foreign to the LMS, as it will be in earnest.
+            hosted = new_host(site)
+            new_host.origins.append(hosted.origin.replace("127.0.0.1", "localhost"))
+            thin = ["--site", new_host.origins[-1] + hosted.prefix, "--allow-local"]
         lms = new_host(course_files(command(site, "scorm", *arguments, *thin)), moodle=True)
 
         def enter(held=None):
@@ -120,7 +130,7 @@ def test_an_instructors_lesson_is_closed_resumed_and_played_to_the_end(kind, upl
     student.press("Show me")
     course.shows("1 of 2 steps")
     student.follow("Next")
-    course.page.wait_for_function("committed['core.lesson_location'].includes('maker')")
+    course.page.wait_for_function("() => committed['core.lesson_location'].includes('maker')")
     held = close(course)
     assert grade(held) == ("", "incomplete")
 

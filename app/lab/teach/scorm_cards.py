@@ -33,12 +33,13 @@ def _whole(text: str, name: str) -> int:
     return int(text)
 
 
-def _made(desk: Desk, name: str, content: bytes, more: str = "") -> Desk:
+def _made(desk: Desk, file: tuple[str, bytes], more: str = "") -> Desk:
+    name, content = file
     # The wire carries arrays of numbers, so the bytes travel as those.
     words = np.frombuffer(content + bytes(-len(content) % 8), np.uint64)
     told = f"Made {name} ({file_size(len(content))}).{more}"
-    file = {"name": name, "size": len(content), "words": words, "told": told}
-    return desk.keeping("made", {"wanted": [], "file": file})
+    sent = {"name": name, "size": len(content), "words": words, "told": told}
+    return desk.keeping("made", {"wanted": [], "file": sent})
 
 
 def _package(
@@ -63,7 +64,7 @@ def _package(
     have = {path: Path(place).read_bytes() for path, place in files.items()}
     if wanted := [path for path in package.needs(listed, have) if path not in have]:
         return desk.keeping("made", {"wanted": wanted, "file": None})
-    return _made(desk, package.name, package.zipped(have))
+    return _made(desk, (package.name, package.zipped(have)))
 
 
 def _questions(desk: Desk, form: str, scope: str, variants: str, seed: str) -> Desk:
@@ -73,13 +74,29 @@ def _questions(desk: Desk, form: str, scope: str, variants: str, seed: str) -> D
     if not families:
         raise ValueError("the quiz has no questions on this lesson; choose “Every topic”")
     numbers = _whole(variants, "the number of variants"), _whole(seed, "the seed")
-    name, content = banks.export(form, families, *numbers)
+    steps = banks.exporting(form, families, *numbers)
     kept = len(banks.exportable(families))
     drawn = f" It leaves out {len(families) - kept} answered on a plot." * (kept < len(families))
-    return _made(desk, name, content, f" It holds variants of {counted(kept, 'question')}.{drawn}")
+    told = f" It holds variants of {counted(kept, 'question')}.{drawn}"
+    return _more_questions(desk.keeping("exporting", (steps, told)))
 
 
-HANDLERS: dict[str, Callable[..., Desk]] = {"scorm-make": _package, "bank-make": _questions}
+def _more_questions(desk: Desk) -> Desk:
+    """A family at a time, so that the page stays alive and shows progress."""
+    if "exporting" not in desk.ongoing:
+        raise ValueError("Python had to start again; try once more")
+    steps, told = desk.ongoing["exporting"]
+    step = next(steps)
+    if isinstance(step, tuple):
+        return _made(desk, step, told)
+    return desk.keeping("made", {"progress": f"Making the variants: {step:.0%}", "file": None})
+
+
+HANDLERS: dict[str, Callable[..., Desk]] = {
+    "scorm-make": _package,
+    "bank-make": _questions,
+    "bank-more": _more_questions,
+}
 
 
 def parts(desk: Desk) -> dict[str, dict[str, Any]]:

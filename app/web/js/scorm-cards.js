@@ -1,10 +1,8 @@
 // The cards that make files for an LMS: fetches what the worker asks for, and hands over the result.
 import { download } from "./handover.js";
 
-const top = () => new URL("../", location.href);
-
 async function fetched(path, options) {
-  const response = await fetch(new URL(path, top()), options).catch(() => null);
+  const response = await fetch(new URL(`../${path}`, location.href), options).catch(() => null);
   const blob = response?.ok && (await response.blob().catch(() => null));
   if (!blob) throw new Error(`${path} could not be fetched whole; check your connection, and reload this page`);
   return blob;
@@ -26,7 +24,13 @@ async function makePackage(bridge, fields, pressed, tell) {
   }
 }
 
-const makeQuestions = (bridge, fields, form) => bridge.request({ ...fields, type: "bank-make", form });
+async function makeQuestions(bridge, fields, form, tell) {
+  await bridge.request({ ...fields, type: "bank-make", form });
+  while (!bridge.values.made.file) {
+    tell(bridge.values.made.progress);
+    await bridge.request({ type: "bank-more" });
+  }
+}
 
 export function listenToCards(bridge) {
   const forms = document.querySelectorAll(".lms-card form");
