@@ -63,28 +63,6 @@ def test_a_link_never_shows_the_fit_of_other_data(visit, host):
     assert lab.ready().state["y"] == pytest.approx([1, 0, -1, 1], abs=0.02)
 
 
-@pytest.mark.parametrize(
-    ("file", "fault"),
-    [
-        ("python-", "missing"),
-        ("start-", "truncated"),
-        ("pyodide-glue", "truncated"),
-        ("worker.js", "missing"),
-        ("bokeh-core", "truncated"),
-        ("panel-", "missing"),
-    ],
-)
-def test_a_failed_load_names_the_file_and_a_retry_keeps_the_work(visit, host, file, fault):
-    host.faults[file] = fault
-    lab = visit(host.url, errors_expected=True)
-    lab.mouse.click(*lab.pixel(0.5, 0.9))
-    lab.page.wait_for_selector("html[data-lab=failed]", state="attached")
-    assert file in lab.page.locator("[data-status=cause]").inner_text()
-    host.faults.clear()
-    lab.press("Try again")
-    assert len(lab.ready().state["x"]) == 13
-
-
 def test_it_starts_in_a_sandboxed_frame_on_a_host_with_moodles_types(visit, new_host):
     site = new_host(moodle=True)
     frame = f'<iframe sandbox="allow-scripts" src="{site.url}" width="1300" height="740"></iframe>'
@@ -95,7 +73,54 @@ def test_it_starts_in_a_sandboxed_frame_on_a_host_with_moodles_types(visit, new_
     assert len(lab.state["x"]) == 13
 
 
-def test_at_most_eight_megabytes_are_transferred(visit, new_host):
-    host = new_host(compress=True)
+def test_a_host_that_compresses_nothing_sends_at_most_seven_megabytes(visit, host):
+    for later in ("quiz-", "keeper"):
+        host.hold(later)
     visit(host.url).ready()
-    assert sum(size for _, size in host.served) <= 8e6
+    assert 6e6 < sum(size for _, size in host.served) <= 7e6
+
+
+def test_the_picture_of_the_fit_is_within_the_first_100_kilobytes(site):
+    page = site["index.html"]
+    assert page.index(b"</svg>", page.index(b"data-lab-plot tabindex")) <= 100_000
+
+
+def test_five_frames_start_as_they_come_into_view_and_download_python_once(visit, new_host):
+    site = new_host()
+    frame = f'<iframe src="{site.url}" width="250" height="500"></iframe>'
+    gap = '<p style="height: 3000px"></p>'
+    html = f'<link rel="icon" href="data:,">{gap}{frame * 2}{(gap + frame) * 3}'
+    page = visit(new_host({"index.html": html.encode()}).url).page
+    page.wait_for_load_state()
+    frames = page.locator("iframe").all()
+    assert not [name for name, _ in site.served if name.endswith(".bin")]
+    for at, running in ((0, 2), (1, 2), (2, 3), (3, 4), (4, 5)):
+        frames[at].scroll_into_view_if_needed()
+        Lab(frames[at].element_handle().content_frame()).ready()
+        started = [each.evaluate("Boolean(window.Bokeh)") for each in page.frames[1:]]
+        assert not any(started[running:])
+    large = [name for name, _ in site.served if name.endswith(".bin")]
+    assert len(large) == len(set(large)) > 8
+
+
+def test_the_policy_stops_other_origins_and_eval_in_the_page_and_the_worker(visit, new_host):
+    host, other = new_host(), new_host({"index.html": b"elsewhere"})
+    page = visit(host.url, errors_expected=True).ready().page
+    attempt = """async (url) => [
+        await fetch(url).then(() => "fetched", () => "refused"),
+        await new Promise(setTimeout).then(() => eval("'ran'")).catch(() => "refused"),
+    ]"""
+    for place in (page, page.workers[0]):
+        assert place.evaluate(attempt, other.url) == ["refused", "refused"]
+    assert not other.served
+
+
+def test_an_old_browser_and_a_file_are_told_what_to_do(browser, host, site, tmp_path):
+    (tmp_path / "index.html").write_bytes(site["index.html"])
+    with browser.new_context() as context:
+        page = context.new_page()
+        page.goto((tmp_path / "index.html").as_uri())
+        page.get_by_text("It cannot run from a file").wait_for()
+        page.add_init_script("delete window.DecompressionStream")
+        page.goto(host.url)
+        page.get_by_text("This browser is too old").wait_for()

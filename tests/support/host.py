@@ -15,7 +15,7 @@ _zipped = cache(lambda body: gzip.compress(body, 6))
 class Host:
     """Serves `files` (path to bytes) under `prefix`.
 
-    `faults` maps part of a path to "missing", "truncated", or an Event to wait for.
+    `faults` maps part of a path to "missing", "truncated", "unplugged", or an Event to wait for.
     `line` is bits a second and seconds of latency, for the benchmark.
     """
 
@@ -68,6 +68,9 @@ class _Handler(BaseHTTPRequestHandler):
         if host.line:
             time.sleep(host.line[1])
         fault = next((fault for part, fault in host.faults.items() if part in name), None)
+        if fault == "unplugged":
+            self.close_connection = True
+            return None
         if body is None or fault == "missing":
             return self.send_error(404)
         if isinstance(fault, threading.Event):

@@ -29,6 +29,7 @@ const documents = JSON.parse(document.getElementById("documents").textContent);
 /** Builds a document in `element`. `prepare` gets its root first, to spare a second layout. */
 export async function embed(name, element, prepare) {
   await (name === "figure" ? loaded.Bokeh : allLoaded);
+  Bokeh.logger.set_level("warn");
   const doc = Bokeh.require("document").Document.from_json(documents[name].doc);
   const [root] = doc.roots();
   prepare(root, doc);

@@ -21,8 +21,7 @@ window.boot = (() => {
   async function progress(text, fraction) {
     if (!status("bar")) await parsed;
     status("text").textContent = text;
-    if (fraction === undefined) status("bar").removeAttribute("value");
-    else status("bar").value = fraction;
+    status("bar").value = fraction;
   }
 
   async function fail(cause, retry) {

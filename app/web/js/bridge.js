@@ -133,6 +133,8 @@ export class Bridge {
     }
     this.say(`That could not be done, and nothing has changed. ${cause}`);
     this.#echo();
+    // A widget that was moved goes back.
+    for (const { touched } of answered) this.widgets[touched]?.set(this.values[touched]);
     if (answered.length > 1) this.send({ type: "release" });
   }
 

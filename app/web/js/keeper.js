@@ -6,6 +6,10 @@ const FAMILY = `likelihood-lab ${scope} `;
 const MINE = FAMILY + SITE.version;
 // How long a page waits to hear whether the site has changed.
 const PATIENCE = 2000;
+// Kept last, so a cache that has it lacks nothing.
+const WHOLE = "files.json";
+
+const isOurs = (cacheName) => cacheName.startsWith(FAMILY);
 
 async function keep(path, integrity) {
   const cache = await caches.open(MINE);
@@ -27,30 +31,34 @@ async function install() {
   };
   // Two at a time leave the line free for what the student asks for.
   await Promise.all([fetcher(), fetcher()]);
+  await (await caches.open(MINE)).put(WHOLE, new Response(JSON.stringify(SITE)));
 }
 
 // This waits until no page of an earlier version is open, since it may yet need its own files.
 async function activate() {
   for (const name of await caches.keys()) {
-    const unused = name.startsWith(FAMILY) && name !== MINE && !registration.installing;
+    const unused = isOurs(name) && name !== MINE && !registration.installing;
     if (unused) await caches.delete(name);
   }
   await clients.claim();
 }
 
-async function isOutdated() {
+async function isOutdated(cacheName) {
   try {
     const response = await fetch("version.txt", { cache: "no-store", signal: AbortSignal.timeout(PATIENCE) });
     const version = await response.text();
-    return /^[0-9a-f]{12}$/.test(version) && version !== SITE.version;
+    return /^[0-9a-f]{12}$/.test(version) && FAMILY + version !== cacheName;
   } catch {
     return false;
   }
 }
 
 async function page(request, path) {
-  const kept = await caches.match(path, { cacheName: MINE });
-  if (kept && !(await isOutdated())) return kept;
+  // A newer version may be whole already, and waiting for the last older page to close.
+  const whole = async (cacheName) => isOurs(cacheName) && (await caches.match(WHOLE, { cacheName })) && cacheName;
+  const cacheName = (await Promise.all((await caches.keys()).map(whole))).findLast(Boolean) ?? MINE;
+  const kept = await caches.match(path, { cacheName });
+  if (kept && !(await isOutdated(cacheName))) return kept;
   // The browser's own cache may hold a page whose assets the host no longer has.
   return fetch(request, { cache: "no-cache" }).catch(() => kept ?? Response.error());
 }
@@ -62,6 +70,5 @@ addEventListener("fetch", (event) => {
   const path = request.url.split(/[?#]/)[0].replace(/\/$/, "/index.html").replace(scope, "");
   if (path.startsWith("assets/") && request.cache !== "reload") {
     event.respondWith(caches.match(path).then((kept) => kept ?? fetch(request)));
-  } else if (path in SITE.files) event.respondWith(page(request, path));
-  else if (path === "files.json") event.respondWith(fetch(request).catch(() => Response.json(SITE)));
+  } else if (path in SITE.files || path === WHOLE) event.respondWith(page(request, path));
 });

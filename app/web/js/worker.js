@@ -30,13 +30,14 @@ async function start() {
   const total = [config.wasm, config.loader, config.glue, ...needed].reduce((sum, { size }) => sum + size, 0);
   const megabytes = (bytes) => (bytes / 1e6).toFixed(1);
   let received = 0;
-  let reported;
+  let reportedAt = -Infinity;
   const count = (bytes) => {
     received += bytes;
-    if (received < total && megabytes(received) === reported) return;
-    reported = megabytes(received);
-    const loading = [`Loading Python: ${reported} of ${megabytes(total)} MB`, received / total];
-    postMessage({ progress: received < total ? loading : ["Starting Python"] });
+    // Each report makes the page paint, which holds Python up on a small machine.
+    if (received < total && performance.now() < reportedAt + 200) return;
+    reportedAt = performance.now();
+    const text = received < total ? `Loading Python: ${megabytes(received)} of ${megabytes(total)} MB` : "Starting Python";
+    postMessage({ progress: [text, received / total] });
   };
   count(0);
   const fetched = (file) => bytesOf(download(file, config, count));
