@@ -55,7 +55,7 @@ def test_a_view_that_cannot_be_fetched_changes_nothing_and_works_later(visit, ho
     lab.widget("view").get_by_role("combobox").select_option(label="Residuals")
     lab.page.get_by_text("nothing has changed").wait_for()
     assert lab.state["view"] == "none"
-    assert lab.widget("view").get_by_role("combobox").input_value() == "none"
+    assert lab.widget("view").get_by_role("combobox").input_value() == "Why this fit?"
     host.faults.clear()
     lab.set(view="residuals")
     assert lab.page.locator('[data-slot="caption"]').inner_text()

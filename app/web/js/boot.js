@@ -10,8 +10,13 @@ window.boot = (() => {
   const reload = () => location.reload();
   let worker, patience;
 
+  const unfit = location.protocol === "file:"
+    ? "It cannot run from a file. Put this folder on a web server, or run “python3 -m http.server” in it."
+    : !(window.DecompressionStream && window.WebAssembly?.Tag) &&
+      "This browser is too old, or has WebAssembly turned off. Use Chrome 112, Firefox 114, Safari 16.4 or later.";
   // In a frame, nothing large is fetched until it comes into view.
   const seen = new Promise((resolve) => {
+    if (unfit) return;
     if (top === self) return resolve();
     new IntersectionObserver((entries) => entries.some((entry) => entry.isIntersecting) && resolve()).observe(html);
   });
@@ -96,13 +101,8 @@ window.boot = (() => {
   // A picture of the opening example must not stand in for a link to other data.
   html.toggleAttribute("data-stale", !["", config.opening].includes(location.hash.slice(1)));
 
-  if (location.protocol === "file:") {
-    fail("It cannot run from a file. Put this folder on a web server, or run “python3 -m http.server” in it.", reload);
-  } else if (!window.DecompressionStream || !window.WebAssembly?.Tag) {
-    fail("This browser is too old, or has WebAssembly turned off. Use Chrome 112, Firefox 114, Safari 16.4 or later.", reload);
-  } else {
-    awaitScripts();
-    seen.then(start);
-  }
+  if (unfit) fail(unfit, reload);
+  else awaitScripts();
+  seen.then(start);
   return boot;
 })();

@@ -4,13 +4,20 @@
 /** Reverses app/lab/wire.py. */
 export function decode(text, buffer) {
   let offset = 0;
-  return JSON.parse(text, (_, value) => {
-    if (!value?.$) return value;
-    const [size, length] = value.$;
-    const array = new (size === 8 ? Float64Array : Float32Array)(buffer, offset, length);
-    offset += Math.ceil((size * length) / 8) * 8;
-    return array;
-  });
+  // A reviver would be called for every string of every column.
+  const withArrays = (value) => {
+    if (value.$) {
+      const [size, length] = value.$;
+      const array = new (size === 8 ? Float64Array : Float32Array)(buffer, offset, length);
+      offset += Math.ceil((size * length) / 8) * 8;
+      return array;
+    }
+    for (const key of Array.isArray(value) ? value.keys() : Object.keys(value)) {
+      if (value[key] && typeof value[key] === "object") value[key] = withArrays(value[key]);
+    }
+    return value;
+  };
+  return withArrays(JSON.parse(text));
 }
 
 const supersedes = (event, last) =>
@@ -41,6 +48,8 @@ export class Channel {
       if (downloading !== undefined) return this.#time(!downloading);
       const answered = this.#landed();
       this.#losses = 0;
+      // The worker starts on the next position while this one is drawn.
+      if (!error && this.#waiting.every(({ type, held }) => type === "move" || held)) this.#flush();
       if (trace) console.error(trace);
       if (error) onerror(error, answered);
       else onreply(decode(text, buffer), answered);
