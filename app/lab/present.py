@@ -11,6 +11,7 @@ from app.lab.objective import objective
 from app.lab.picture import NO_OVERLAY, Picture, with_rings
 from app.lab.quiz.card import card
 from app.lab.scene import Scene
+from app.lab.state import State
 from app.lab.widgets import widgets
 
 HINTS = {
@@ -33,7 +34,8 @@ class Presentation:
             from app.lab.describing import in_words
 
             title = self.parts.get(f"{described}:title", {}).get("html", "")
-            frame["described"] = {"html": in_words(self.pictures, described, title)}
+            state = State(**self.parts["state"]) if "state" in self.parts else None
+            frame["described"] = {"html": in_words(self.pictures, described, title, state)}
         return frame
 
 

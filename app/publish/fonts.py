@@ -6,7 +6,6 @@ from pathlib import Path
 from fontTools import subset
 from fontTools.ttLib import TTFont
 
-
 from app.publish.downloads import INTER, STIX, Package, cached_folder
 from app.publish.zipping import digest
 

@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 
 from app.lab.notation import number
 from app.publish.lessons.course import course
+from tests.browser.conftest import Watch
 from tests.browser.test_quiz import Keys, play
 from tests.support.access import (
     activate,
@@ -17,6 +18,7 @@ from tests.support.access import (
     tab_to,
     violations,
 )
+from tests.support.host import Host
 from tests.support.quiz import KINDS, round_of
 from tests.support.typist import Typist
 
@@ -168,6 +170,22 @@ def test_formulas_are_in_words_with_the_students_numbers(lab):
     ]
 
 
+@pytest.fixture(scope="module")
+def _lessons(browser, site):
+    with Host(site) as host:
+        watch = Watch(browser, [host.origin])
+        page = watch.context.new_page()
+        page.goto(f"{host.url}lessons/{course()[0].slug}/")
+        yield Typist(page).ready(), watch
+        watch.context.close()
+
+
+@pytest.fixture
+def typist(_lessons):
+    yield _lessons[0]
+    _lessons[1].check()
+
+
 def ways_of(section):
     """What a step asks the hands to do."""
     if section.options:
@@ -175,38 +193,43 @@ def ways_of(section):
     return {way for action in section.step.solve for way in action.get("set", action)}
 
 
-def test_lesson_tasks_by_keys_alone(visit, host, full):
+def test_lesson_tasks_by_keys_alone(typist, full):
     """By default, one task of each way of doing one."""
     wanted = {"guess", "add", "move", "press", "stretch", "turn", "gamma", "prior", "intercept"}
-    typist, slug = None, None
+    audited = False
     for lesson in course():
         for section in lesson.sections:
             if not (full or wanted & ways_of(section)):
                 continue
             wanted -= ways_of(section)
-            address = f"{host.url}lessons/{lesson.slug}/#{section.step.id}"
-            if typist is None:
-                typist = Typist(visit(address).page).ready()
-            # As Back and Forward do, which spares a start of Python.
-            typist.page.evaluate(
-                "to => (history.pushState(null, '', to), dispatchEvent(new Event('popstate')))",
-                address,
-            )
-            typist.page.locator(f'[data-lesson="{lesson.slug}"]').wait_for()
-            typist.expect_step(section.step.id)
+            typist.open(lesson, section)
             assert not typist.after.is_visible()
             typist.do(section)
             assert typist.after.is_visible(), (lesson.slug, section.step.id)
             assert not focus(typist.page)["lost"]
-            if full or slug is None:
+            if full or not audited:
                 settled(typist.page)
                 for scheme in ("dark", "light"):
                     typist.page.emulate_media(color_scheme=scheme)
                     assert not violations(typist.page), (lesson.slug, section.step.id)
-            slug = lesson.slug
+            audited = True
     assert not wanted
     typist.follow("Next")
     expect(typist.step.locator("h3").first).to_be_focused()
+
+
+def test_a_prediction_is_marked_aloud_and_an_unfolded_line_is_read(typist):
+    steps = [(lesson, section) for lesson in course() for section in lesson.sections]
+    typist.open(*next(step for step in steps if step[1].options))
+    heard = listen(typist.page)
+    activate(typist.page, typist.step.locator('.guess[data-right="false"]'))
+    expect(typist.after).to_be_focused()
+    assert "Not quite." in heard()[-1]
+    typist.open(*next(step for step in steps if step[1].before.count("<li") > 2))
+    heard()
+    activate(typist.page, typist.step.locator("[data-unfold]"))
+    (said,) = heard()
+    assert typist.step.locator(".unfolded math").first.get_attribute("aria-label") in said
 
 
 class Tabbing(Keys):

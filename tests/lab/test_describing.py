@@ -111,6 +111,15 @@ def test_a_students_labels_stay_text_and_a_long_table_is_cut():
     assert len(columns(html, "Points")["<img src=x>"]) == 200
 
 
+def test_a_surface_over_two_inputs_gives_its_points():
+    page = page_of([1, 2, 3, 4], [5, 7, 6, 9], other_inputs=[[0.5, 0.1, 0.25, 2]])
+    table = columns(described(page), "Points")
+    assert [numbers(table[name]).tolist() for name in ("x2", "y")] == [
+        [0.5, 0.1, 0.25, 2],
+        [5, 7, 6, 9],
+    ]
+
+
 def check(pictures):
     for figure, picture in pictures.items():
         assert picture.description

@@ -18,6 +18,15 @@ class Typist(Reader):
         for key in keys:
             self.page.keyboard.press(key)
 
+    def open(self, lesson, section):
+        """As Back and Forward do, which spares a start of Python."""
+        self.page.evaluate(
+            "to => (history.pushState(null, '', to), dispatchEvent(new Event('popstate')))",
+            f"../{lesson.slug}/#{section.step.id}",
+        )
+        self.page.locator(f'[data-lesson="{lesson.slug}"]').wait_for()
+        self.expect_step(section.step.id)
+
     def follow(self, name):
         activate(self.page, self.step.get_by_role("link", name=name, exact=True))
 

@@ -1,26 +1,30 @@
 """Any picture in words and tables, from its marks alone: it tells what the picture shows, and so
 nothing that a question has left out of it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from html import escape
 
 import numpy as np
 
+from app.lab import points
 from app.lab.axes import Axis
 from app.lab.describing import shapes
 from app.lab.describing.series import Series, apart, gathered
 from app.lab.kinds import Array
-from app.lab.notation import counted
+from app.lab.notation import counted, exact
 from app.lab.picture import Area, Dots, Label, Line, Picture
 from app.lab.scales import Scale
+from app.lab.state import State
 
 MOST_ROWS = 200
 # Curves with no more corners than this are tabulated at their corners.
 MOST_CORNERS = 40
 
 
-def in_words(pictures: Mapping[str, Picture], figure: str, title: str = "") -> str:
+def in_words(
+    pictures: Mapping[str, Picture], figure: str, title: str = "", state: State | None = None
+) -> str:
     """HTML for one of a page's pictures. `title` is the HTML that stands above it."""
     picture = pictures[figure]
     # Pictures that share an axis write its title only once.
@@ -33,7 +37,8 @@ def in_words(pictures: Mapping[str, Picture], figure: str, title: str = "") -> s
     html = f"<p>{escape(picture.description.rstrip('.'))}.</p>"
     html += f"<p>{title}</p>" if title else ""
     if reading.across.bare and reading.up.bare:
-        return f"{html}<p>It has no scale to read numbers from.</p>{reading.labels()}"
+        html += f"<p>It is a view of three dimensions, which can be turned.</p>{reading.labels()}"
+        return html + (_points(state) if state else "")
     found = gathered(picture, title)
     curves = [one for series in found if reading.is_curve(series) for one in apart(picture, series)]
     curves = [series for series in curves if np.ptp(np.hstack(series.pieces)[1])]
@@ -67,6 +72,21 @@ def _table(caption: str, heads: Sequence[str], rows: Sequence[Sequence[str]]) ->
         f"<table><caption>{escape(caption)}</caption><thead><tr>{head}</tr></thead>"
         f"<tbody>{body}</tbody></table>"
     )
+
+
+def _numbered(
+    caption: str, heads: Sequence[str], count: int, row: Callable[[int], list[str]]
+) -> str:
+    some = np.linspace(0, count - 1, min(count, MOST_ROWS)).round().astype(int).tolist()
+    caption += f": {len(some)} of {count:,}, evenly spread" * (count > len(some))
+    return _table(caption, ["No.", *heads], [[f"{at + 1:,}", *row(at)] for at in some])
+
+
+def _points(state: State) -> str:
+    """Places on a turned picture mean nothing, so the points themselves stand in for them."""
+    columns = state.x, *state.other_inputs, state.y
+    heads = [*points.input_labels(state), state.y_label]
+    return _numbered("Points", heads, len(state.x), lambda at: [exact(c[at]) for c in columns])
 
 
 class _Reading:
@@ -156,10 +176,8 @@ class _Reading:
         """A row for each dot, stroke or outline. One alone is in its sentence."""
         if (count := len(seen := self._in_view(series))) < 2 or series.is_pinned:
             return ""
-        some = np.linspace(0, count - 1, min(count, MOST_ROWS)).round().astype(int).tolist()
-        rows = [[f"{at + 1:,}", *self._extent(seen[at])] for at in some]
-        caption = series.title + f": {len(some)} of {count:,}, evenly spread" * (count > len(some))
-        return _table(caption, ["No.", self.across.title, self.up.title], rows)
+        heads = self.across.title, self.up.title
+        return _numbered(series.title, heads, count, lambda at: self._extent(seen[at]))
 
 
 def _outline(series: Series) -> Sequence[Array]:

@@ -12,7 +12,7 @@ export function followAccess(bridge) {
   const refreshReader = followReader(bridge);
   let held = false;
   let greeted = false;
-  // A heading or a verdict that the page has focused is being read out already.
+  // Whether the page has led the focus to a new heading, from which the student will read on.
   let led = false;
   let timer;
 
@@ -46,7 +46,7 @@ export function followAccess(bridge) {
   // A menu or a list of options swallows the end of the press that opened it.
   addEventListener("pointermove", ({ buttons }) => held && !buttons && letGo(), true);
   for (const ending of ["pointerup", "pointercancel", "keyup", "contextmenu", "change"]) addEventListener(ending, letGo, true);
-  addEventListener("focusin", ({ target }) => (led ||= target.matches("main [tabindex='-1']:not(.area)")));
+  addEventListener("focusin", ({ target }) => (led ||= target.matches("main :is(h2, h3)")));
 
   function letGo() {
     held = false;

@@ -6,16 +6,21 @@ const STEP = { fine: 0.002, usual: 0.01, large: 0.05 };
 
 const offers = new Map();
 
-/** Whether a figure now has points to edit, and handles or a surface to move. */
+/** Whether a figure now has points to move, may add and delete them, and has handles or a surface to move. */
 export const movableIn = (figure) => offers.get(figure)?.() ?? {};
 
 export function listenToKeys(name, figure, send, tool) {
   const { area, layers } = figure;
-  offers.set(figure, () => ({ points: !!tool(), handles: !!(layers.surface || layers.handles?.u.length) }));
+  offers.set(figure, () => ({
+    points: !!tool(),
+    // An instructor may let points move, yet fix how many there are.
+    adds: !!tool() && !document.documentElement.matches('[data-absent~="editing"]'),
+    handles: !!(layers.surface || layers.handles?.u.length),
+  }));
   let nudging = false;
 
   function meaning({ key, shiftKey, ctrlKey, altKey }) {
-    const { points, handles } = movableIn(figure);
+    const { points, adds, handles } = movableIn(figure);
     const picture = handles && { picture: name, figure: name };
     if (!points && !handles) return null;
     if (key in ARROWS) {
@@ -29,7 +34,7 @@ export function listenToKeys(name, figure, send, tool) {
       p: choose(-1),
       h: handles && { ...choose(shiftKey ? -1 : 1), ...picture },
       escape: { type: "select", step: 0 },
-      ...(points && { enter: { type: "insert" }, delete: { type: "delete" }, backspace: { type: "delete" } }),
+      ...(adds && { enter: { type: "insert" }, delete: { type: "delete" }, backspace: { type: "delete" } }),
     }[key.toLowerCase()];
   }
 
@@ -51,15 +56,16 @@ export function listenToKeys(name, figure, send, tool) {
 /** A figure is a stop for Tab, and says what its keys are, only while it has something to move. */
 export function showKeys(figure) {
   const { area, element } = figure;
-  const { points, handles } = movableIn(figure);
+  const { points, adds, handles } = movableIn(figure);
   const several = figure.layers.handles?.u.length > 0;
   const text = [
-    points && "Enter adds · N, P choose a point",
+    adds && "Enter adds",
+    points && "N, P choose a point",
     several && (points ? "H a handle" : "N, P choose"),
     "arrows move",
-    "T tells",
+    "T describes",
     "? all keys",
-  ].filter(Boolean).join(" · ");
+  ].filter(Boolean).map((each) => each.replaceAll(" ", "\u00a0")).join(" · ");
   const hint = element.querySelector(".keys");
   if (hint && hint.textContent !== text) hint.textContent = text;
   const role = points || handles ? "application" : "img";

@@ -76,7 +76,7 @@ export function labelFormulas() {
 
 function heard(node) {
   if (node.nodeType === Node.TEXT_NODE) return node.data.replace(/\s+/g, " ");
-  if (!node.matches?.(":not(button, [hidden], [aria-hidden])")) return "";
+  if (!node.matches?.(":not(button, [hidden], [aria-hidden])") || !node.getClientRects().length) return "";
   if (node.matches("math, [role=img]")) return node.getAttribute("aria-label") ?? "";
   const inside = [...node.childNodes].map(heard).join("");
   return node.matches("p, div, li, tr") ? `\n${inside}\n` : node.matches("td, th") ? `${inside} ` : inside;
@@ -93,9 +93,11 @@ export class Announcer {
 
   /** Says the sentences of `texts` and of the page that were not there last time. */
   update(texts, silently) {
-    const showing = [...document.querySelectorAll("[data-spoken]")].filter((each) => each.getClientRects().length);
-    const now = new Set([...texts, ...showing.map(heard)].flatMap(sentencesOf));
-    const fresh = [...now].filter((sentence) => !this.#known.has(sentence));
+    const now = new Set([...texts, ...Array.from(document.querySelectorAll("[data-spoken]"), heard)].flatMap(sentencesOf));
+    // A passage that the page has just focused is being read out already.
+    const focused = document.querySelector(":is(.after, li):focus");
+    const read = focused ? sentencesOf(heard(focused)) : [];
+    const fresh = [...now].filter((sentence) => !this.#known.has(sentence) && !read.includes(sentence));
     this.#known = now;
     if (fresh.length && !silently) this.say(fresh.map((each) => (/[.!?:]$/.test(each) ? each : `${each}.`)).join(" "));
   }
