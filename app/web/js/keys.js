@@ -42,9 +42,11 @@ export function listenToKeys(name, figure, send, tool) {
     const meant = !event.metaKey && meaning(event);
     if (!meant) return;
     event.preventDefault();
+    area.classList.add("in-use");
     nudging ||= meant.type === "nudge";
     send(meant);
   });
+  area.addEventListener("blur", () => area.classList.remove("in-use"));
   for (const ending of ["keyup", "blur"]) {
     area.addEventListener(ending, () => {
       if (nudging) send({ type: "release" });
