@@ -33,8 +33,8 @@ READERS = "app.lab.data.reading"
 TEACHING = "app.lab.teach"
 # The bundles that the worker fetches while it is idle.
 LIKELY = ("quiz", "more", "random")
-# What our own functions import when they are called.
-_IMPORTED_LATE = ("hashlib", "textwrap")
+# What functions import only when they are called.
+_IMPORTED_LATE = ("hashlib", "heapq", "textwrap", "numpy.ma")
 _USUAL_CODECS = ("cp1252", "cp437", "latin_1", "utf_16_le", "utf_16_be", "utf_32_le", "utf_32_be")
 
 
@@ -75,8 +75,7 @@ def _roots() -> dict[str, list[str]]:
         "library": ["numpy"],
         "start": [SESSION],
         "quiz": [name for name in modules if name.startswith("app.lab.quiz")],
-        # NumPy and the standard library import these only when they are used.
-        "more": [*others, *_IMPORTED_LATE, "numpy.ma"],
+        "more": [*others, *_IMPORTED_LATE],
         "random": ["numpy.random"],
         "teach": teaching,
         "readers": [*(name for name in readers if not name.endswith(".workbook")), *codecs],

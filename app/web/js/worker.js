@@ -105,8 +105,8 @@ onmessage = async ({ data }) => {
     // What fails here is tried again, and reported, when it is needed.
     idle = setTimeout(() => prepare().catch(() => {}), IDLE);
   } catch (error) {
-    const lastLine = String(error.message).trim().split("\n").pop().slice(0, 300);
-    const cause = error instanceof LoadError ? error.message : `Python stopped: ${lastLine}`;
+    const line = String(error.message).trim().split("\n").findLast((each) => each.includes(error.type ?? ""));
+    const cause = error instanceof LoadError ? error.message : `Python stopped: ${line?.slice(0, 300)}`;
     // After an exception in Python or a failed download, the session is as it was.
     const survived = handle && (error.type || error instanceof LoadError);
     postMessage(survived ? { error: cause, trace: error.type && error.message } : { failed: cause });
