@@ -63,7 +63,7 @@ def test_the_text_is_readable_before_python_and_within_100_kilobytes(visit, new_
     reader = Reader(visit(f"{host.url}lessons/ridge/#the-prior-is-the-penalty").page)
     reader.expect_step("the-prior-is-the-penalty", live=False)
     reader.unfold()
-    assert "0.0225" in reader.step.locator("math").last.text_content()
+    assert "0.0225" in reader.step.locator(".derivation math").last.text_content()
     reader.press("Show me")
     assert "Only the ratio matters" in reader.after.inner_text()
     assert dict(host.served)["lessons/ridge/index.html"] < 100_000
