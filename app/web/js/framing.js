@@ -45,7 +45,7 @@ function addFoot(bridge, back, goBack) {
     element(
       "footer",
       { className: "foot" },
-      element("span", {}, "Likelihood Lab"),
+      element("h1", {}, "Likelihood Lab"),
       again,
       link("Open in a new tab", address("embed", "projector"), { target: "_blank", className: "new-tab" }),
       link("Leave projector mode", address("projector"), { className: "leave" }),

@@ -18,6 +18,8 @@ const { send, figures, watchers } = bridge;
 const [dials, asked] = document.querySelector(".spare").children;
 const companion = bridge.slots.companion;
 const narrow = matchMedia("(max-width: 1000px)");
+const oneColumn = matchMedia("(max-width: 599px)");
+const html = document.documentElement;
 const articles = new Map();
 const here = () => location.pathname.replace(/index\.html$/, "");
 let article = document.querySelector("article");
@@ -49,12 +51,14 @@ function reveal(outcome) {
   tick();
 }
 
-/** On a phone, the second picture goes right under the controls that change it. */
+/** On a phone, and in a frame that scrolls, the second picture goes right under the controls that change it. */
 function placeCompanion() {
-  if (narrow.matches || document.documentElement.hasAttribute("data-embed")) (section.querySelector(".task") ?? section.querySelector(".dock")).after(companion);
+  const inText = html.hasAttribute("data-embed") ? !html.hasAttribute("data-fitted") || oneColumn.matches : narrow.matches;
+  if (inText) (section.querySelector(".task") ?? section.querySelector(".dock")).after(companion);
   else bridge.slots.stage.after(companion);
 }
-narrow.addEventListener("change", placeCompanion);
+for (const width of [narrow, oneColumn]) width.addEventListener("change", placeCompanion);
+new MutationObserver(placeCompanion).observe(html, { attributeFilter: ["data-fitted"] });
 
 /** Shows the step in the address, afresh. */
 function showStep() {
@@ -99,7 +103,7 @@ async function follow() {
   showStep();
   const next = section.querySelector("[data-next-lesson]");
   if (next) fetchArticle(next.pathname);
-  if (!window.boot.python) document.documentElement.toggleAttribute("data-stale", true);
+  if (!window.boot.python) html.toggleAttribute("data-stale", true);
   send({ type: "step", ...entering(), visit: arrival(), touched: "lesson" });
   article.scrollTop = 0;
   scrollTo(0, 0);

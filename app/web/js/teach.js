@@ -60,4 +60,5 @@ followPreview(bridge, document.querySelector(".stand"));
 listenToCards(bridge);
 bridge.resume = situation;
 bridge.start({ type: "start", ...situation() });
+if (innerWidth < 600) send({ type: "teach-choose", name: "width", value: "320" });
 followAddress(bridge, (type) => ({ type, fragment: location.hash.slice(1) }));
