@@ -39,7 +39,7 @@ def quiz_page(assets: Assets, built: Iterable[str]) -> bytes:
         sheets=["quiz", "round"],
         config={
             "session": "app.lab.quiz.assigned",
-            "bundles": assets.config(ROOT)["bundles"][: assets.bundle_names.index("more") + 1],
+            "bundles": assets.config(ROOT)["bundles"][: assets.bundle_names.index("teach")],
             "needs": assets.bundle_names.index("quiz") + 1,
             # It has a plot, but none of Panel's widgets.
             "scripts": [each for each in scripts if each["provides"] in ("morphdom", "Bokeh")],

@@ -41,7 +41,7 @@ def _lesson_page(assets: Assets, lesson: Lesson, number: int, following: Lesson 
         sheets=["lab", "views", "quiz", "round", "lesson"],
         config={
             "session": "app.lab.lessons.assigned",
-            "bundles": assets.config(ROOT)["bundles"][: assets.bundle_names.index("more") + 1],
+            "bundles": assets.config(ROOT)["bundles"][: assets.bundle_names.index("teach")],
             "needs": assets.bundle_names.index("more") + 1,
             "opening": steps[0].id,
         },
