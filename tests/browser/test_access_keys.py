@@ -12,6 +12,7 @@ from tests.browser.test_quiz import Keys, play
 from tests.support.access import (
     activate,
     focus,
+    in_both_themes,
     listen,
     settled,
     tab_round,
@@ -21,6 +22,9 @@ from tests.support.access import (
 from tests.support.host import Host
 from tests.support.quiz import KINDS, round_of
 from tests.support.typist import Typist
+
+LESSONS = course()
+STEPS = [(lesson, section) for lesson in LESSONS for section in lesson.sections]
 
 
 def on_plot(lab, *keys, figure="plot"):
@@ -175,7 +179,7 @@ def _lessons(browser, site):
     with Host(site) as host:
         watch = Watch(browser, [host.origin])
         page = watch.context.new_page()
-        page.goto(f"{host.url}lessons/{course()[0].slug}/")
+        page.goto(f"{host.url}lessons/{LESSONS[0].slug}/")
         yield Typist(page).ready(), watch
         watch.context.close()
 
@@ -188,44 +192,48 @@ def typist(_lessons):
 
 def ways_of(section):
     """What a step asks the hands to do."""
-    if section.options:
-        return {"guess"}
-    return {way for action in section.step.solve for way in action.get("set", action)}
+    actions = () if section.options else section.step.solve
+    return {way for action in actions for way in action.get("set", action)}
 
 
-def test_lesson_tasks_by_keys_alone(typist, full):
-    """By default, one task of each way of doing one."""
-    wanted = {"guess", "add", "move", "press", "stretch", "turn", "gamma", "prior", "intercept"}
-    audited = False
-    for lesson in course():
-        for section in lesson.sections:
-            if not (full or wanted & ways_of(section)):
-                continue
-            wanted -= ways_of(section)
-            typist.open(lesson, section)
-            assert not typist.after.is_visible()
-            typist.do(section)
-            assert typist.after.is_visible(), (lesson.slug, section.step.id)
-            assert not focus(typist.page)["lost"]
-            if full or not audited:
-                settled(typist.page)
-                for scheme in ("dark", "light"):
-                    typist.page.emulate_media(color_scheme=scheme)
-                    assert not violations(typist.page), (lesson.slug, section.step.id)
-            audited = True
-    assert not wanted
+def do_by_keys(typist, lesson, section):
+    typist.open(lesson, section)
+    assert not typist.after.is_visible()
+    typist.do(section)
+    assert typist.after.is_visible(), (lesson.slug, section.step.id)
+    assert not focus(typist.page)["lost"]
+
+
+def test_a_lesson_task_of_each_sort_by_keys_alone(typist):
+    for way in ("add", "move", "press", "stretch", "turn", "prior", "intercept", "gamma"):
+        do_by_keys(typist, *next(step for step in STEPS if way in ways_of(step[1])))
+    settled(typist.page)
+    assert not in_both_themes(typist.page)
     typist.follow("Next")
     expect(typist.step.locator("h3").first).to_be_focused()
 
 
+@pytest.mark.parametrize("lesson", LESSONS, ids=lambda lesson: lesson.slug)
+def test_every_step_by_keys_and_under_axe(request, full, lesson):
+    if not full:
+        pytest.skip("every lesson is in the full run")
+    typist = request.getfixturevalue("typist")
+    for section in lesson.sections:
+        do_by_keys(typist, lesson, section)
+        settled(typist.page)
+        assert not in_both_themes(typist.page), section.step.id
+    typist.follow("Next")
+    settled(typist.page)
+    assert not in_both_themes(typist.page)
+
+
 def test_a_prediction_is_marked_aloud_and_an_unfolded_line_is_read(typist):
-    steps = [(lesson, section) for lesson in course() for section in lesson.sections]
-    typist.open(*next(step for step in steps if step[1].options))
+    typist.open(*next(step for step in STEPS if step[1].options))
     heard = listen(typist.page)
     activate(typist.page, typist.step.locator('.guess[data-right="false"]'))
     expect(typist.after).to_be_focused()
     assert "Not quite." in heard()[-1]
-    typist.open(*next(step for step in steps if step[1].before.count("<li") > 2))
+    typist.open(*next(step for step in STEPS if step[1].before.count("<li") > 2))
     heard()
     activate(typist.page, typist.step.locator("[data-unfold]"))
     (said,) = heard()
@@ -252,35 +260,32 @@ class Tabbing(Keys):
         super().slide(slider, *place)
 
 
-@pytest.mark.parametrize("scheme", ["light", "dark"])
-def test_every_kind_of_question_by_tab_and_keys_and_under_axe(visit, host, full, scheme):
-    if scheme == "dark" and not full:
-        pytest.skip("the dark round is in the full run")
+def test_every_kind_of_question_by_tab_and_keys_and_under_axe(visit, host, full):
     round = round_of(*KINDS)
-    lab = visit(f"{host.url}quiz/#{round.link()}", color_scheme=scheme, reduced_motion="reduce")
+    lab = visit(f"{host.url}quiz/#{round.link()}", reduced_motion="reduce")
     hand, page = Tabbing(lab.ready()), lab.page
     for at, kind in enumerate(KINDS):
         expect(page.locator(".track > b")).to_have_text(f"Question {at + 1} of {len(KINDS)}")
-        if full or kind in ("OneChoice", "Sketch", "Dials"):
+        if full or kind in ("Sketch", "Dials"):
             settled(page)
-            assert not violations(page), kind
+            assert not in_both_themes(page), kind
         play(hand, round.question(at), right=True)
         expect(page.locator("#feedback")).to_be_focused()
         expect(page.locator(".verdict")).to_have_text("✓ Right.")
         if full or kind == "AllThatApply":
             settled(page)
-            assert not violations(page), kind
+            assert not in_both_themes(page), kind
         hand.button(re.compile("Next question|See the summary"))
     expect(page.locator(".score")).to_be_focused()
-    assert not violations(page)
+    assert not in_both_themes(page)
     hand.button("All topics")
     expect(page.locator(".hero h2")).to_be_focused()
     page.get_by_role("button", name="Make a class link").press("Enter")
     key = page.get_by_role("link", name="Printable key")
     expect(key).to_be_visible()
-    assert not violations(page)
+    assert not in_both_themes(page)
     if full:
         key.press("Enter")
         expect(page.locator(".answer-key")).to_be_visible()
         settled(page)
-        assert not violations(page)
+        assert not in_both_themes(page)

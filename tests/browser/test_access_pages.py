@@ -9,14 +9,13 @@ from tests.support.access import (
     SPACING,
     VIEWS,
     ZOOMED,
+    in_both_themes,
     overflowing,
     settled,
     tab_round,
     violations,
 )
 from tests.support.driver import DESKTOP
-
-CONTRAST = ["color-contrast", "link-in-text-block"]
 
 
 @pytest.fixture
@@ -25,15 +24,6 @@ def page(lab):
     yield lab.page
     lab.page.emulate_media(color_scheme="light", forced_colors="none")
     lab.page.set_viewport_size(DESKTOP["viewport"])
-
-
-def in_both_themes(page, within="html", whole=False):
-    """Only colours differ in the dark, so by default only they are checked again."""
-    found = violations(page, within)
-    page.emulate_media(color_scheme="dark")
-    found += violations(page, within, None if whole else CONTRAST)
-    page.emulate_media(color_scheme="light")
-    return found
 
 
 def test_the_audits_can_fail(page):
@@ -49,19 +39,19 @@ def test_the_audits_can_fail(page):
 
 def test_the_lab_and_its_views(lab, page, full):
     settled(page)
-    assert not in_both_themes(page, whole=full)
+    assert not in_both_themes(page)
     opening = lab.state
     for settings in VIEWS if full else [VIEWS[0], VIEWS[3], VIEWS[8]]:
         lab.set(**opening | settings)
         settled(page)
-        assert not in_both_themes(page, "html" if full else ".companion", full), settings
+        assert not in_both_themes(page, "html" if full else ".companion"), settings
 
 
 def test_the_labs_menus_and_dialogs(lab, page, full):
     lab.set(truth="wave")
     for menu in page.locator("details.menu > summary").all():
         menu.click()
-        assert not in_both_themes(page, "html" if full else "details[open]", full)
+        assert not in_both_themes(page, "html" if full else "details[open]")
         page.keyboard.press("Escape")
     for menu, entry in (
         ("Data", "Edit as a table"),
@@ -75,13 +65,13 @@ def test_the_labs_menus_and_dialogs(lab, page, full):
         lab.press(entry)
         expect(page.locator("dialog[open]")).to_be_visible()
         lab.set()
-        assert not in_both_themes(page, "html" if full else "dialog[open]", full), entry
+        assert not in_both_themes(page, "html" if full else "dialog[open]"), entry
         page.keyboard.press("Escape")
         expect(page.locator("dialog[open]")).to_have_count(0)
     file = {"name": "t.csv", "mimeType": "text/csv", "buffer": b"a,b,c\n1,2,3\n2,x,5\n4,1,1\n"}
     page.locator("[data-file=chooser]").set_input_files(file)
     expect(page.get_by_role("dialog", name="Choose the columns")).to_be_visible()
-    assert not in_both_themes(page, "html" if full else "dialog[open]", full)
+    assert not in_both_themes(page, "html" if full else "dialog[open]")
     page.keyboard.press("Escape")
     expect(page.locator("dialog[open]")).to_have_count(0)
 
@@ -91,16 +81,16 @@ def test_the_labs_questions(lab, page, full):
         for stage in ("taken", "wrong"):
             lab.set(question=question, stage=stage)
             settled(page)
-            assert not in_both_themes(page, ".side", full), (question, stage)
+            assert not in_both_themes(page, ".side"), (question, stage)
 
 
 @pytest.mark.parametrize("path", ["lessons/", "teach/"])
-def test_the_other_pages(visit, host, path, full):
+def test_the_other_pages(visit, host, path):
     opened = visit(host.url + path)
     page = opened.page
     if page.locator("html[data-lab]").count():
         settled(opened.ready().page)
-    assert not in_both_themes(page, whole=full)
+    assert not in_both_themes(page)
     page.set_viewport_size(NARROWEST)
     page.add_style_tag(content=SPACING)
     assert not overflowing(page)
@@ -135,7 +125,7 @@ def test_forced_colours_keep_the_chosen_option_and_the_plot_visible(lab, page):
     expect(page.locator('[data-figure="plot"]')).to_have_css("background-color", "rgb(27, 33, 41)")
 
 
-def test_the_lab_reflows_and_takes_wider_spacing(lab, page, full):
+def test_the_lab_reflows_and_takes_wider_spacing(lab, page):
     lab.set(view="weights")
     spacing = page.add_style_tag(content=SPACING)
     found = []

@@ -79,6 +79,15 @@ def violations(page, within="html", rules=None):
     )
 
 
+def in_both_themes(page, within="html"):
+    """Only colours differ in the dark, so only the rules on colour run again."""
+    found = violations(page, within)
+    page.emulate_media(color_scheme="dark")
+    found += violations(page, within, ["color-contrast", "link-in-text-block"])
+    page.emulate_media(color_scheme="light")
+    return found
+
+
 def overflowing(page):
     """What makes the page scroll sideways, and each box that cuts its own text off."""
     return _ask(

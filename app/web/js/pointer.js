@@ -91,7 +91,7 @@ export function listenToPointer(name, figure, send, tool) {
 
   function begin(event, at) {
     area.setPointerCapture(event.pointerId);
-    area.focus({ preventScroll: true });
+    area.focus({ preventScroll: true, focusVisible: false });
     hover(null);
     area.dataset.action = "dragging";
     tap = null;

@@ -66,7 +66,7 @@ export function listenToWindow({ element, area }, send, buttons) {
     event.preventDefault();
     event.stopImmediatePropagation();
     area.setPointerCapture(event.pointerId);
-    area.focus({ preventScroll: true });
+    area.focus({ preventScroll: true, focusVisible: false });
     pointers.set(event.pointerId, place(event));
   });
 
