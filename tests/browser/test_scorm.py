@@ -19,7 +19,7 @@ THREE = ("find-lambda", "slope-by-hand", "find-lambda")
 IN_MOODLE = {"viewport": {"width": 1000, "height": 500}}
 # Another student has used this browser. Every use of the progress in it is recorded.
 WATCH_STORAGE = """window.touched = [];
-localStorage.setItem("likelihood-lab/quiz/1-1-0/0", "theirs");
+try { localStorage.setItem("likelihood-lab/quiz/1-1-0/0", "theirs"); } catch {}
 for (const name of ["getItem", "setItem", "removeItem"]) {
     const usual = Storage.prototype[name];
     Storage.prototype[name] = function (key, value) {
@@ -97,7 +97,9 @@ def hand_in(course, number, right):
 
 
 @pytest.mark.parametrize("kind", ["self-contained", "thin"])
-def test_a_quiz_is_closed_resumed_and_played_to_the_end(kind, upload, site):
+def test_a_quiz_is_closed_resumed_and_played_to_the_end(kind, upload, site, full):
+    if kind == "self-contained" and not full:
+        pytest.skip("the lesson's test has this kind")
     enter = upload(kind, site, "quiz", "--questions", ",".join(THREE), "--pass-mark", 60)
     course, _ = enter()
     answer(course, THREE, True)
@@ -118,14 +120,11 @@ def test_a_quiz_is_closed_resumed_and_played_to_the_end(kind, upload, site):
     assert grade(close(course)) == ("66.67", "passed")
 
 
-@pytest.fixture(scope="module")
-def own_site():
-    return site_files(OWN)
-
-
 @pytest.mark.parametrize("kind", ["self-contained", "thin"])
-def test_an_instructors_lesson_is_closed_resumed_and_played_to_the_end(kind, upload, own_site):
-    enter = upload(kind, own_site, "lesson", "spring", "--content", OWN)
+def test_an_instructors_lesson_is_closed_resumed_and_played_to_the_end(kind, upload, full):
+    if kind == "thin" and not full:
+        pytest.skip("the quiz's test has this kind")
+    enter = upload(kind, site_files(OWN), "lesson", "spring", "--content", OWN)
     course, student = enter()
     student.press("Show me")
     course.shows("1 of 2 steps")
