@@ -9,6 +9,7 @@ from lxml import etree
 from app.lab.quiz import rounds
 from app.lab.teach import banks
 from app.publish import for_lms
+from app.publish.bundles import LIKELY
 from app.publish.cli import main
 from tests.support.lms import PACKAGER, unzipped
 
@@ -63,6 +64,8 @@ def test_a_self_contained_package_lists_what_its_page_needs_and_no_more(
     assert len(set(names)) == len(names)
     assert {"notices.txt", "launch.html"} < set(names)
     assert not [name for name in names if re.match("teach|workbooks|readers|share|course", name)]
+    # What a page may fetch later, such as NumPy's random numbers, must be there too.
+    assert set(LIKELY) < {name.split("-")[0] for name in names}
     assert files[settings(files)["page"].split("?")[0]] in site.values()
 
 

@@ -105,7 +105,7 @@ def parts(desk: Desk) -> dict[str, dict[str, Any]]:
     about = {
         "lab": "The lab has no score. Choose a lesson or a quiz above.",
         "lesson": f"“{whole.title}”: the whole lesson, scored by its closing questions.",
-        "quiz": f"“{whole.title}”: each attempt has new numbers.",
+        "quiz": f"“{whole.title}”: this round, scored by its best attempt.",
     }[choice.kind]
     topic = "MLE versus MAP" if choice.kind == "lab" else whole.usual_title.removeprefix("Quiz: ")
     if choice.kind == "quiz" and (choice.questions or len(choice.topics) > 2):
