@@ -87,10 +87,11 @@ def visit(browser, new_host):
     """Opens an address in a fresh browser, without waiting for Python."""
     watches = []
 
-    def open_page(url, errors_expected=False, wait_until="domcontentloaded", **options):
+    def open_page(url, errors_expected=False, wait_until="domcontentloaded", script="", **options):
         watch = Watch(browser, new_host.origins, **options)
         watches.append((watch, errors_expected))
         page = watch.context.new_page()
+        page.add_init_script(script)
         page.goto(url, wait_until=wait_until)
         return Lab(page)
 
