@@ -1,33 +1,133 @@
-"""A cold start, beside the stock page."""
+"""Starting, beside the stock page and the floor; and rebuilding."""
 
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
 from statistics import median
 
-from tests.benchmark.measuring import OURS_READY, cold_start, table
+from tests.benchmark.floor import floor_files
+from tests.benchmark.measuring import table
 from tests.benchmark.stock import stock_files
+from tests.support.driver import DESKTOP
 from tests.support.host import Host
+from tests.support.memory import MEASURABLE, private_bytes
 
-RUNS = 5
-# Its page sets this once Python has run the app and the two are linked.
-STOCK_READY = "window.jsdoc"
+RUNS, SLOW_RUNS = 5, 3
+LINE = (20e6, 0.04)
+OURS = "document.documentElement.dataset.lab === 'ready'"
+# The stock page sets this once Python has run the app and the two are linked.
+STOCK, FLOOR = "window.jsdoc", "window.started"
+_WHEN = """() => new Promise(resolve => {{
+    const poll = () => ({}) ? resolve(performance.now()) : setTimeout(poll, 10);
+    poll();
+}})"""
+PROJECT = Path(__file__).parents[2]
+
+
+def _start(browser, host, ready, path=""):
+    """Seconds and megabytes from navigation until `ready` holds, with an empty cache."""
+    with browser.new_context(**DESKTOP) as context:
+        page = context.new_page()
+        host.served.clear()
+        page.goto(host.url + path, wait_until="commit")
+        milliseconds = page.evaluate(_WHEN.format(ready))
+        return milliseconds / 1000, sum(size for _, size in host.served) / 1e6
+
+
+def _medians(browser, pages, runs):
+    rounds = [[_start(browser, *page) for page in pages] for _ in range(runs)]
+    return [[*map(median, zip(*each, strict=True))] for each in zip(*rounds, strict=True)]
+
+
+def _memory(browser, host, ready):
+    """Megabytes, once the page has been left to do what it does when idle."""
+    with browser.new_context(**DESKTOP) as context:
+        page = context.new_page()
+        page.goto(host.url)
+        page.evaluate(_WHEN.format(ready))
+        page.wait_for_timeout(6000)
+        return private_bytes(page) / 1e6 if MEASURABLE else float("nan")
+
+
+def _repeat(browser, host):
+    with browser.new_context(**DESKTOP) as context:
+        page = context.new_page()
+        page.goto(host.url)
+        page.evaluate("navigator.serviceWorker.ready.then(() => true)")
+        context.new_cdp_session(page).send("Network.clearBrowserCache")
+        host.served.clear()
+        page.reload(wait_until="commit")
+        milliseconds = page.evaluate(_WHEN.format(OURS))
+        page.wait_for_timeout(4000)
+        return milliseconds / 1000, sum(size for _, size in host.served)
+
+
+def _rebuild(edited, addition):
+    """Seconds to build a copy of the project, after an edit that no cache has seen."""
+    with tempfile.TemporaryDirectory() as copy:
+        for part in ("app", "core"):
+            shutil.copytree(PROJECT / part, Path(copy, part))
+        with Path(copy, edited).open("a") as file:
+            file.write(addition.format(time.time()))
+        began = time.perf_counter()
+        build = [sys.executable, "-m", "app.publish.cli", "build"]
+        subprocess.run(build, cwd=copy, check=True, capture_output=True)
+        return time.perf_counter() - began
 
 
 def section(browser, site):
-    with Host(site, compress=True) as ours, Host(stock_files(), compress=True) as stock:
-        pages = {
-            "Likelihood Lab": (ours, OURS_READY),
-            "stock `panel convert`": (stock, STOCK_READY),
-        }
-        # The first round only lets the hosts compress their files.
-        rounds = [[cold_start(browser, *page) for page in pages.values()] for _ in range(RUNS + 1)]
-    medians = [[*map(median, zip(*runs, strict=True))] for runs in zip(*rounds[1:], strict=True)]
+    with (
+        Host(site, compress=True) as host,
+        Host(site) as plain,
+        Host(floor_files(site), compress=True) as empty,
+        Host(stock_files(), compress=True) as converted,
+    ):
+        pages = [(host, OURS), (converted, STOCK), (empty, FLOOR)]
+        # This also lets the hosts compress their files.
+        memory = [_memory(browser, *page) for page in pages]
+        others = [(host, OURS, "quiz/"), (host, OURS, "lessons/overfitting/")]
+        fast = _medians(browser, pages + others, RUNS)
+        unzipped = [_start(browser, plain, *page[1:])[1] for page in (pages[0], *others)]
+        repeat = _repeat(browser, host)
+        for each in (host, empty, converted):
+            each.line = LINE
+        slow = _medians(browser, pages, SLOW_RUNS)
+    (ours, size), (stock, _), (floor, _) = fast[:3]
+    page = site["index.html"]
+    picture = page.index(b"</svg>", page.index(b"data-lab-plot tabindex"))
+    edits = {"core/noise.py": "\nEDITED = {}\n", "app/web/css/lab.css": "/* {} */"}
+    python, style = (_rebuild(*edit) for edit in edits.items())
     rows = [
-        [name, f"{seconds:.2f} s", f"{medians[-1][0] / seconds:.1f}×", f"{size / 1e6:.1f} MB"]
-        for name, (seconds, size) in zip(pages, medians, strict=True)
+        ["Cold start, sooner than stock", "6×", f"{stock / ours:.1f}×"],
+        ["Cold start, over the floor", "1.25×", f"{ours / floor:.2f}×"],
+        ["At 20 Mbit/s and 40 ms, sooner than stock", "3.5×", f"{slow[1][0] / slow[0][0]:.1f}×"],
+        [
+            "Transferred until ready, gzip and none",
+            "7 MB",
+            f"{size:.2f} and {unzipped[0]:.2f} MB; with none, the quiz {unzipped[1]:.2f} and a "
+            f"lesson {unzipped[2]:.2f}",
+        ],
+        ["Transferred until the fit shows, no gzip", "100 kB", f"{picture / 1000:.0f} kB"],
+        ["A repeat visit", "20 kB", f"{repeat[1]:,} bytes; ready in {repeat[0]:.2f} s"],
+        ["Memory of the tab, over stock's", "0.5", f"{memory[0] / memory[1]:.2f}"],
+        ["Rebuilding after an edit", "10 s", f"{python:.1f} s for Python, {style:.1f} s for CSS"],
+    ]
+    names = ("The lab", "Stock", "The floor", "The quiz", "A lesson")
+    details = [
+        [name, f"{seconds:.2f} s", f"{size:.1f} MB"]
+        + ([f"{slow[at][0]:.2f} s", f"{memory[at]:.0f} MB"] if at < len(pages) else ["", ""])
+        for at, (name, (seconds, size)) in enumerate(zip(names, fast, strict=True))
     ]
     return f"""## Starting
 
-Cold cache, loopback, gzip; medians of {RUNS} alternating runs. The stock page is a small regression
-app through `panel convert --to pyodide-worker`, served locally, with its packages in one zip in
-place of micropip's installs.
+{table(["What", "Target", "Measured"], rows)}
 
-{table(["Page", "Ready", "Sooner than stock", "Transferred"], rows)}"""
+{table(["Page", "Ready", "Transferred", "Ready at 20 Mbit/s", "Memory"], details)}
+
+Cold cache, loopback, gzip; medians of {RUNS} alternating runs ({SLOW_RUNS} on the slow line). Stock is a
+small regression app through `panel convert --to pyodide-worker`, served locally, with its packages
+in one zip in place of micropip's installs. The floor is an empty page whose worker starts our packed
+Pyodide and imports NumPy. Memory is the renderer's private memory, six seconds after it is ready."""

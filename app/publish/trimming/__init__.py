@@ -16,7 +16,9 @@ _STAND_INS = {
     "numpy/_core/_add_newdocs.py": "",
     "numpy/_core/_add_newdocs_scalars.py": "",
     # Without the legacy interface and the four other generators of bits.
-    "numpy/random/__init__.py": "from ._generator import Generator, default_rng\nclass RandomState: ...",
+    "numpy/random/__init__.py": (
+        "from ._generator import Generator, default_rng\nclass RandomState: ..."
+    ),
     "sitecustomize.py": Path(__file__).with_name("customize.py").read_text(encoding="utf-8"),
 }
 
