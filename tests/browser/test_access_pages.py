@@ -113,8 +113,9 @@ def test_marks_their_labels_and_the_edges_of_controls_stand_out(page, scheme):
         dim, bright = sorted(luminance(page.evaluate(read, name)) for name in names)
         return (bright + 0.05) / (dim + 0.05)
 
-    assert min(contrast(role, "paper") for role in DASHES if role != "paper") >= 4.5
-    assert min(contrast("rim", ground) for ground in ("paper", "page", "well")) >= 3
+    for ground in ("paper", "page", "well"):
+        assert min(contrast(role, ground) for role in DASHES if role != "paper") >= 4.5
+        assert contrast("rim", ground) >= 3
 
 
 def test_forced_colours_keep_the_chosen_option_and_the_plot_visible(lab, page):
