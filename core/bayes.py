@@ -154,7 +154,12 @@ def posterior(
     inputs, outputs = paired(x, y)
     if not len(outputs):
         return _without_data(inputs.shape[1], basis, noise, prior, height)
-    fit = linear.fit(x, y, basis, noise, prior, standardize)
+    return posterior_of(linear.fit(x, y, basis, noise, prior, standardize), height)
+
+
+def posterior_of(fit: Fit, height: Normal | None = None) -> Posterior:
+    """`posterior`, about the MAP of a Gaussian pair that is already at hand."""
+    noise, prior = fit.noise, fit.prior
     design, terms, scale = fit.design, len(fit.weights), common_scale(fit)
     if not scale:
         raise ValueError("σ is estimated as 0, which leaves no posterior; fix σ at a known value")
@@ -174,7 +179,7 @@ def posterior(
         )
         log_evidence = fit.log_likelihood + fit.log_prior + float(log_volume)
         if free:
-            height, assumption = _height_prior(outputs, prior, height)
+            height, assumption = _height_prior(fit.y, prior, height)
             log_evidence += _log_height_evidence(fit, height)
 
     # Of all the roots, the triangular one is unique, whatever pivots the design happened to take.

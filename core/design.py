@@ -9,6 +9,9 @@ from core.checks import Array, Indices
 from core.factor import clearly_independent, graded_qr, pivoted_qr, quick_qr
 from core.frames import DEPENDENT, Frame, NewtonFrame
 
+type _Factors = tuple[Array, Array, Array, Indices]
+type _Parts = tuple[Array, Array, Array, Array, tuple[Array, Array] | None]
+
 
 class Design(NamedTuple):
     """A change of coordinates, weights = to_weights·u, that makes the design orthonormal.
@@ -60,6 +63,10 @@ def standardization(frame: Frame, intercept: bool) -> tuple[Array, Array, Array]
 
     A column that does not vary is left unscaled. Without a constant nothing is centred.
     """
+    return frame.kept("standardization", lambda: _standardization(frame, intercept))
+
+
+def _standardization(frame: Frame, intercept: bool) -> tuple[Array, Array, Array]:
     from_raw, averages = frame.from_raw(), frame.columns.mean(axis=0)
     sizes = np.abs(from_raw).max(axis=0)
     spread = (frame.columns - averages) @ (from_raw / sizes)
@@ -75,7 +82,7 @@ def standardization(frame: Frame, intercept: bool) -> tuple[Array, Array, Array]
     return means, deviations, from_raw / deviations
 
 
-def _orthonormalize(frame: Frame, row_scale: Array | None) -> tuple[Array, Array, Array, Indices]:
+def _orthonormalize(frame: Frame, row_scale: Array | None) -> _Factors:
     """Q, R, the inverse of R's leading square, and an order with columns[:, order] = QR."""
     points, terms = frame.columns.shape
     columns, order = frame.columns[:, : frame.rank], np.arange(terms)
@@ -109,7 +116,30 @@ def build_design(
     has_prior: bool,
 ) -> Design:
     """Raises OverflowError where the raw weights would leave double precision's range."""
-    q, upper, inverse, order = _orthonormalize(frame, row_scale)
+    choices = intercept, standardize, free_constant, has_prior
+    subject = None if row_scale is None else row_scale.tobytes()
+
+    def build() -> _Parts:
+        factors = frame.kept("factors", lambda: _orthonormalize(frame, row_scale), subject)
+        return _parts(frame, factors, *choices)
+
+    # The frame keeps the parts alone: a whole design would refer back to it, and so be freed late.
+    q, to_weights, to_prior, to_frame, standard = frame.kept(choices, build, subject)
+    # An infinity or a NaN in either survives in this sum.
+    if not math.isfinite(np.vdot(to_weights, to_frame)):
+        raise OverflowError
+    return Design(q, to_weights, to_prior, to_frame, frame, standard)
+
+
+def _parts(
+    frame: Frame,
+    factors: _Factors,
+    intercept: bool,
+    standardize: bool,
+    free_constant: bool,
+    has_prior: bool,
+) -> _Parts:
+    q, upper, inverse, order = factors
     rank, terms = upper.shape
     standard, from_prior = None, None
     if standardize:
@@ -123,7 +153,7 @@ def build_design(
             to_prior = to_weights * deviations[:, None]
             if intercept:
                 to_prior[0] = frame.columns.mean(axis=0) @ to_frame
-        return _in_range(Design(q, to_weights, to_prior, to_frame, frame, standard))
+        return q, to_weights, to_prior, to_frame, standard
 
     # Take the terms in order of how strongly the data see them. Each coordinate then adds one
     # term, and is held mainly by the data or mainly by the prior, whatever their balance.
@@ -140,7 +170,7 @@ def build_design(
         to_frame[order[rank:]] = unseen
         to_frame[order[:rank]] -= inverse @ (upper[:, rank:] @ unseen)
     to_weights = raw_weights(to_prior, standard)
-    return _in_range(Design(turn.T.dot(q.T).T, to_weights, to_prior, to_frame, frame, standard))
+    return turn.T.dot(q.T).T, to_weights, to_prior, to_frame, standard
 
 
 def _graded(seen: Array, lead: int, frame: Frame) -> tuple[Array, Array, float]:
@@ -182,10 +212,3 @@ def _graded_exactly(
         weights[0, 1:] = 0.0
         curves[0, 1:] = -frame.columns.mean(axis=0)[1:] @ curves[1:, 1:]
     return curves, weights
-
-
-def _in_range(design: Design) -> Design:
-    # An infinity or a NaN in either survives in this sum.
-    if not math.isfinite(np.vdot(design.to_weights, design.to_frame)):
-        raise OverflowError
-    return design

@@ -47,7 +47,7 @@ class Diagnosis:
     @cached_property
     def matrix(self) -> Array:
         """A."""
-        return self.fit.features(checks.table(self.fit.x)) / row_scales(self.fit)[:, None]
+        return self.fit.own_features / row_scales(self.fit)[:, None]
 
     @cached_property
     def gram(self) -> Array:

@@ -6,7 +6,9 @@ touches the raw design A. It works with a frame's columns B, where A = B·from_r
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
+from functools import cached_property
+from typing import Any, cast
 
 import numpy as np
 
@@ -29,6 +31,19 @@ class Frame(ABC):
     floor: Array | float
     #: The number of leading columns that are not zero, where the frame knows its rank.
     rank: int | None = None
+
+    @cached_property
+    def _kept(self) -> dict[Hashable, tuple[Hashable, Any]]:
+        return {}
+
+    def kept[T](self, purpose: Hashable, compute: Callable[[], T], subject: Hashable = None) -> T:
+        """`compute()`, done once for all the fits that share this frame. It must not be changed.
+
+        Another `subject` replaces what was kept for that purpose.
+        """
+        if purpose not in self._kept or self._kept[purpose][0] != subject:
+            self._kept[purpose] = subject, compute()
+        return cast("T", self._kept[purpose][1])
 
     @abstractmethod
     def at(self, x: Array) -> Array:
@@ -200,6 +215,10 @@ def monomials(x: Array, exponents: Indices) -> Array:
     rows.fill(1.0)
     if exponents[-1, -1] == 1:
         rows[-x.shape[1] :] = x.T
+        return rows.T
+    if x.shape[1] == 1:
+        for row, power in zip(rows, exponents[:, 0].tolist(), strict=True):
+            row[:] = x[:, 0] ** power
         return rows.T
     for values, used in zip(x.T, exponents.T, strict=True):
         for power in range(1, used.max() + 1):

@@ -77,9 +77,7 @@ class Plane:
         scales = np.broadcast_to(fit.scale, fit.y.shape)
         self.residuals = fit.residuals / scales
         self.columns = np.zeros((len(scales), 2))
-        self.columns[:, : len(which)] = (
-            fit.features(checks.table(fit.x))[:, which] / scales[:, None]
-        )
+        self.columns[:, : len(which)] = fit.own_features[:, which] / scales[:, None]
         self.ceiling = len(scales) * fit.noise.log_peak - float(np.log(scales).sum())
 
     def log_likelihood(self, one: Array, two: Array, shear: float = 0.0) -> Array:

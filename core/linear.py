@@ -10,7 +10,7 @@ from core import checks, notes
 from core.bases import Basis, Polynomial
 from core.checks import Array, Indices
 from core.design import build_design, raw_weights
-from core.frames import EPSILON
+from core.frames import EPSILON, Frame
 from core.noise import GaussianNoise, HeavyTailed, Noise, PowerNoise
 from core.priors import PowerPrior, Prior
 from core.refine import refined
@@ -32,17 +32,25 @@ def fit(
     prior: Prior | None = None,
     standardize: bool = False,
     warm_start: Fit | None = None,
+    *,
+    reuse: Fit | None = None,
 ) -> Fit:
     """Maximise the likelihood, or with a prior the posterior. x has shape (n,) or (n, m).
 
     `standardize` makes the prior act on columns scaled to SD 1. `warm_start`, an earlier fit to
     nearly the same points, asks only for the maximum nearest to it, quickly, without looking for
     ties or other maxima. Without it the result depends on the other arguments alone.
+
+    `reuse`, a fit with the same x and basis, lends its factorisations, and changes no result.
     """
     x, y = _checked(x, y, basis, noise, prior)
+    for name, earlier in (("warm_start", warm_start), ("reuse", reuse)):
+        if earlier is not None and not isinstance(earlier, Fit):
+            raise ValueError(f"{name} must be an earlier Fit, not {earlier!r}")
     try:
         with np.errstate(all="ignore"):
-            return _Model(x, y, basis, noise, prior, bool(standardize)).fit(warm_start)
+            frame = _frame(x, basis, reuse, warm_start)
+            return _Model(x, y, basis, frame, noise, prior, bool(standardize)).fit(warm_start)
     except (OverflowError, FloatingPointError) as error:
         raise ValueError(
             "the terms or their weights are too large or too small for double precision; "
@@ -104,6 +112,13 @@ def _checked(
     return checks.finite("x", x).copy(), checks.finite("y", y).copy()
 
 
+def _frame(x: Array, basis: Basis, *lenders: Fit | None) -> Frame:
+    for lender in lenders:
+        if lender and lender.basis == basis and lender.x.shape == x.shape and (lender.x == x).all():
+            return lender.design.frame
+    return basis.frame(checks.table(x))
+
+
 def _range_and_middle(y: Array) -> list[float]:
     places = [0, len(y) // 2, len(y) - 1]
     ordered = y.copy()
@@ -118,14 +133,21 @@ class _Model:
     """Turns the arguments of `fit` into a solver's problem, and its solutions into fits."""
 
     def __init__(
-        self, x: Array, y: Array, basis: Basis, noise: Noise, prior: Prior | None, standardize: bool
+        self,
+        x: Array,
+        y: Array,
+        basis: Basis,
+        frame: Frame,
+        noise: Noise,
+        prior: Prior | None,
+        standardize: bool,
     ):
         self.x, self.y, self.basis, self.noise, self.prior = x, y, basis, noise, prior
         self.standardize = standardize
         self.per_point = np.array(noise.scale) if isinstance(noise.scale, tuple) else None
         self.free = int(bool(basis.intercept) and not (prior and prior.include_constant))
         self.design = design = build_design(
-            basis.frame(checks.table(x)),
+            frame,
             self.per_point,
             intercept=bool(basis.intercept),
             standardize=standardize,
@@ -272,12 +294,12 @@ class _Model:
     def _hint(self, earlier: Fit | None) -> Hint | None:
         if earlier is None:
             return None
-        if not isinstance(earlier, Fit):
-            raise ValueError(f"warm_start must be an earlier Fit, not {earlier!r}")
         x, before = checks.table(self.x), checks.table(earlier.x)
         if len(earlier.weights) != len(self.design.to_prior) or x.shape[1] != before.shape[1]:
             return None
-        residuals = self._whitened(self.y - earlier.design.frame.at(x) @ earlier.frame_weights)
+        frame = earlier.design.frame
+        columns = frame.columns if frame is self.design.frame else frame.at(x)
+        residuals = self._whitened(self.y - columns @ earlier.frame_weights)
         if not np.abs(residuals).max() < 1e6 * self.problem.size + self.problem.rounding:
             return None
         touching = (earlier.residuals == 0).nonzero()[0][: self.design.rank]

@@ -59,7 +59,14 @@ class Fit:
 
     def features(self, x_new: ArrayLike) -> Array:
         """The design at x_new in the coordinates of `prior_weights`."""
-        design = self.basis.design(self._points(x_new))
+        return self._standardized(self.basis.design(self._points(x_new)))
+
+    @property
+    def own_features(self) -> Array:
+        """`features` at the fitted points. They must not be changed."""
+        return self._standardized(self.design.frame.kept("raw", lambda: self.basis.design(self.x)))
+
+    def _standardized(self, design: Array) -> Array:
         if self.design.standard is None:
             return design
         means, deviations = self.design.standard

@@ -195,7 +195,7 @@ class _FoldPenalty:
         self.strength = common_scale(fit) / fit.prior.scale
         # The last column carries the fit's own weights through the same change of units.
         self.to_prior = np.column_stack((fit.design.to_prior / sizes, fit.prior_weights))
-        features = fit.features(checks.table(fit.x))
+        features = fit.own_features
         self.columns = np.concatenate((features - features.mean(axis=0), 0 * features[:1]))
         self.squares = (self.columns**2).sum(axis=0)
 

@@ -29,7 +29,7 @@ def refit(fit: Fit, rows: Indices | None = None, **changes: Any) -> Fit:
         arguments |= {"x": fit.x[rows], "y": fit.y[rows]}
         if np.ndim(fit.scale):
             arguments["noise"] = changed(fit.noise, scale=row_scales(fit)[rows])
-    return linear.fit(**arguments | changes)
+    return linear.fit(**arguments | changes, reuse=fit)
 
 
 def with_weights(fit: Fit, weights: ArrayLike) -> Fit:

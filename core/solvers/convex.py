@@ -2,13 +2,19 @@
 
 import numpy as np
 
-from core.checks import Array
+from core.checks import Array, Indices
 from core.solvers import kinks
 from core.solvers.kinks import Quadratic
 from core.solvers.problem import NONE, Problem, Solution
 
 # Columns whose sizes are within this factor lose few digits in the quick lasso.
 SIMILAR = 300.0
+# ε falls through the powers of ten from 10⁻¹ to this one.
+SHARPEST = 14
+# A warm start tries the sharpest ε at once, for this many steps, unless a residual feels 10⁻⁶.
+WARM_STEPS, WARM_STAGE = 8, 6
+# Residuals this many times ε no longer feel it, so the stages in between are skipped.
+CLEAR = 30.0
 
 
 def solve(problem: Problem, power: float, scale: float, start: Solution | None = None) -> Solution:
@@ -41,7 +47,7 @@ def solve(problem: Problem, power: float, scale: float, start: Solution | None =
         smooth = next((Quadratic(a.T @ a, b @ a) for a, b, _ in curved), None)
         found = kinks.minimize(stacked[sharp], targets[sharp], smooth, v, held)
     else:
-        found = _smoothed_newton(curved, stacked[sharp], targets[sharp], v)
+        found = _smoothed_newton(curved, stacked[sharp], targets[sharp], v, held, start is not None)
     held = found.held + sharp.start
     touching, pinned = held[held < points], held[held >= points] - points
     return Solution(found.v * stretch, scale, touching, pinned, found.converged)
@@ -90,7 +96,12 @@ def _ridge(data: Array, y: Array, rows: Array, centre: Array) -> Array:
 
 
 def _smoothed_newton(
-    curved: list[tuple[Array, Array, float]], rows: Array, targets: Array, v: Array
+    curved: list[tuple[Array, Array, float]],
+    rows: Array,
+    targets: Array,
+    v: Array,
+    held: Indices,
+    warm: bool,
 ) -> kinks.Vertex:
     """For powers between 1 and 2: Newton's method on (r² + ε²)^(p/2)/p, as ε falls to rounding.
 
@@ -108,11 +119,15 @@ def _smoothed_newton(
     def sharp(v: Array) -> float:
         return float(np.abs(targets - rows @ v).sum())
 
-    held, settled = NONE, False
-    for epsilon in 10.0 ** -np.arange(1, 15):
-        blur = (epsilon * lengths) ** 2
-        current, settled = value(v, blur), False
-        for _ in range(60):
+    def is_clear(stage: int) -> bool:
+        blurred = np.abs(goals - matrix @ v) < CLEAR * 10.0**-stage * lengths
+        return not blurred[powers < 2].any()
+
+    def settles(stage: int, steps: int = 60) -> bool:
+        nonlocal v, held
+        blur = (10.0**-stage * lengths) ** 2
+        current = value(v, blur)
+        for _ in range(steps):
             r = goals - matrix @ v
             squares = r * r + blur
             weights = squares ** (powers / 2 - 1)
@@ -129,15 +144,22 @@ def _smoothed_newton(
                 step = np.linalg.solve(hessian, downhill / sizes) / sizes
             promised = float(downhill @ step) + sharp(v) - sharp(v + step)
             if promised <= 1e-13 * current:
-                v, settled = v + step if value(v + step, blur) <= current * (1 + 1e-13) else v, True
-                break
+                v = v + step if value(v + step, blur) <= current * (1 + 1e-13) else v
+                return True
             fraction = 1.0
             while (trial := value(v + fraction * step, blur)) > current - fraction * promised / 4:
                 fraction /= 2
                 if fraction < 1e-12:
                     break
             if trial >= current:
-                settled = True
-                break
+                return True
             v, current = v + fraction * step, trial
+        return False
+
+    if warm and is_clear(WARM_STAGE) and settles(SHARPEST, WARM_STEPS) and is_clear(WARM_STAGE):
+        return kinks.Vertex(v, held, True, False)
+    stage, settled = 0, False
+    while stage < SHARPEST:
+        stage = SHARPEST if settled and is_clear(stage) else stage + 1
+        settled = settles(stage)
     return kinks.Vertex(v, held, settled, False)

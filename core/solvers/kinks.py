@@ -87,6 +87,7 @@ class _Search:
         self.slots = held[self.lengths[held] > 1e-150][: len(start)]
         self.signs = np.ones(len(targets))
         self.strict = False
+        self._factored: tuple[bytes, Array] | None = None
         self.terms = float(self.magnitudes.sum(axis=0).max(initial=0.0))
         self.refresh()
 
@@ -98,17 +99,21 @@ class _Search:
         self.signs[held] = 1.0
         while len(held):
             lengths = self.lengths[held]
-            basis, upper = np.linalg.qr(self.rows[held].T / lengths, mode="complete")
-            distinct = np.abs(upper.diagonal()) > DISTINCT
-            if distinct.all():
-                count = len(held)
+            count = len(held)
+            if self._factored is None or self._factored[0] != held.tobytes():
+                basis, upper = np.linalg.qr(self.rows[held].T / lengths, mode="complete")
+                distinct = np.abs(upper.diagonal()) > DISTINCT
+                if not distinct.all():
+                    held = held[distinct]
+                    continue
                 basis[:, :count] = basis[:, :count] @ np.linalg.inv(upper[:count]).T
-                for _ in range(2):
-                    misses = self.targets[held] - self.rows[held] @ self.v
-                    self.v += basis[:, :count] @ (misses / lengths)
-                self.directions = basis / np.sqrt((basis * basis).sum(axis=0))
-                break
-            held = held[distinct]
+                self._factored = held.tobytes(), basis
+            basis = self._factored[1]
+            for _ in range(2):
+                misses = self.targets[held] - self.rows[held] @ self.v
+                self.v += basis[:, :count] @ (misses / lengths)
+            self.directions = basis / np.sqrt((basis * basis).sum(axis=0))
+            break
         self.slots = np.concatenate((held, np.full(size - len(held), -1)))
         self.signs[held] = 0.0
         self.measure()

@@ -97,6 +97,19 @@ def test_warm_start_follows_an_edit(case, change):
     assert min(abs(objective(warm) - objective(top)) for top in (cold, *cold.alternatives)) < 1e-6
 
 
+def test_reusing_a_fit_changes_no_bit_of_the_result(case):
+    own = case.fit()
+    lenders = [
+        core.fit(X, -Y, case.basis, core.GaussianNoise(1 + X**2), core.GaussianPrior(9), True),
+        core.fit(X + 1, Y, case.basis),
+        core.fit(X, Y, core.Fourier(2, 5.0)),
+    ]
+    again = [core.fit(**vars(case), reuse=lender) for lender in lenders]
+    for fit, lender, borrows in zip(again, lenders, (True, False, False), strict=True):
+        assert (fit.design.frame is lender.design.frame) == borrows
+        assert (fit.weights.tolist(), fit.scale) == (own.weights.tolist(), own.scale)
+
+
 def test_warm_start_from_another_model_does_no_harm(case):
     for other in (core.Polynomial(1), core.Radial([0, 1, 2], 1.0)):
         earlier = core.fit(X, Y, other, core.LaplaceNoise(), core.LaplacePrior(0.1))
