@@ -36,9 +36,18 @@ def data_plot(scene: Scene, masks: Masks = NO_MASKS, extra: Overlay = NO_OVERLAY
     elif scene.estimates:
         marks += [*_noise_marks(scene), *_rivals(scene), *_curves(scene)]
     extra = error_bars(scene) | extra
-    dots = _some_of_the_points(scene, extra.fading)
+    dots = _points(scene, extra.fading)
     marks = [*extra.under, *marks, *extra.over, *dots]
     return Picture(scene.x_axis, scene.y_axis, marks, describe(scene), extra.handles, extra.surface)
+
+
+def _points(scene: Scene, fading: Array | None) -> list[Mark]:
+    """The very same marks while only the model changes, so that they are not sent again."""
+    if fading is not None:
+        return list(_some_of_the_points(scene, fading))
+    columns = scene.state.x, scene.state.y, scene.state.held_out
+    subject = scene.x_axis, scene.y_axis, tuple(column.tobytes() for column in columns)
+    return scene.kept("points", subject, lambda: list(_some_of_the_points(scene, None)))
 
 
 def _some_of_the_points(scene: Scene, fading: Array | None) -> Iterator[Mark]:

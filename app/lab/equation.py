@@ -2,6 +2,7 @@
 
 import math
 import re
+from functools import lru_cache
 
 import numpy as np
 
@@ -31,15 +32,18 @@ def term_names(state: State, variable: str = "x") -> list[str]:
     elif state.basis == "terms":
         names = model.basis_of(state).names(inputs)[state.intercept :]
     else:
-        names = [
-            "".join(
-                variable + j + superscript(q) * (q > 1)
-                for j, q in zip(marks, powers, strict=True)
-                if q
-            )
-            for powers in core.Polynomial(state.degree, False).exponents(inputs).tolist()
-        ]
+        names = _power_names(state.degree, variable, tuple(marks))
     return ["1"] * state.intercept + names
+
+
+@lru_cache(maxsize=4)
+def _power_names(degree: int, variable: str, marks: tuple[str, ...]) -> list[str]:
+    return [
+        "".join(
+            variable + j + superscript(q) * (q > 1) for j, q in zip(marks, powers, strict=True) if q
+        )
+        for powers in core.Polynomial(degree, False).exponents(len(marks)).tolist()
+    ]
 
 
 def equation(scene: Scene, role: str) -> str:
@@ -47,7 +51,7 @@ def equation(scene: Scene, role: str) -> str:
         return _formula_equation(scene, scene.formula_fit)
     state, fit = scene.state, scene.fits[role]
     weights, names, where = fit.weights, term_names(state), _where(state)
-    digits = _digits_needed(scene, fit.basis, _checked_at(scene), weights)
+    digits = _digits_needed(scene, "x", fit.basis, _checked_at(scene), weights)
     if (
         digits > READABLE_DIGITS
         and state.basis == "polynomial"
@@ -56,7 +60,7 @@ def equation(scene: Scene, role: str) -> str:
     ):
         center, scale, shifted = fit.shifted()
         u = (scene.grid - center) / scale
-        fewer = _digits_needed(scene, core.Polynomial(state.degree), u, shifted)
+        fewer = _digits_needed(scene, "u", core.Polynomial(state.degree), u, shifted)
         if fewer < digits:
             weights, digits = shifted, fewer
             names = ["1", *term_names(state, "u")[state.intercept :]]
@@ -88,9 +92,13 @@ def _formula_equation(scene: Scene, fit: core.FormulaFit) -> str:
     return f"ŷ = {scene.state.formula.rpartition('=')[2].strip()}, where {', '.join(values)}"
 
 
-def _digits_needed(scene: Scene, basis: core.Basis, at: Array, weights: Array) -> int:
+def _digits_needed(scene: Scene, purpose: str, basis: core.Basis, at: Array, weights: Array) -> int:
     with np.errstate(over="ignore", invalid="ignore"):
-        size = float((np.abs(basis.design(at)) @ np.abs(weights)).max()) / scene.y_axis.span
+        # A drag leaves the grid as it is, and both fits ask about it.
+        sizes = scene.kept(
+            f"sizes at {purpose}", (basis, at.tobytes()), lambda: np.abs(basis.design(at))
+        )
+        size = float((sizes @ np.abs(weights)).max()) / scene.y_axis.span
     if not size < 1e100:
         return MOST_DIGITS + 1
     # Rounding to k digits moves each term by at most 5·10⁻ᵏ of its size.

@@ -1,6 +1,6 @@
 """A picture as the columns that Bokeh and the SVG writer draw: u across and v up, from 0 to 1."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import lru_cache, partial
 from itertools import chain
 from typing import Any
@@ -20,31 +20,62 @@ FAR = 100.0
 SMALL_DOT = 6
 
 
+class _Same:
+    """Marks that equal only the very same marks, on equal axes."""
+
+    def __init__(self, picture: Picture, marks: Sequence[Any]) -> None:
+        self.picture, self.marks = Picture(picture.x, picture.y, ()), marks
+        self._key = (picture.x, picture.y, *map(id, marks)) if marks else ()
+
+    def __hash__(self) -> int:
+        return hash(self._key)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, _Same) and self._key == other._key
+
+
+# Two frames' worth: a layer whose marks a view has kept is neither made nor encoded again.
+@lru_cache(maxsize=48)
+def _layer(make: Callable[[Picture, Sequence[Any]], Columns], same: _Same) -> Columns:
+    return make(same.picture, same.marks)
+
+
+@np.errstate(over="ignore", invalid="ignore")
 def layers(picture: Picture) -> Columns:
-    marks = picture.marks
-    areas = [mark for mark in marks if isinstance(mark, Area)]
-    lines = [mark for mark in marks if isinstance(mark, Line)]
+    """The columns may be shared, and must not be changed."""
+
+    def layer(make: Callable[[Picture, Sequence[Any]], Columns], kind: type) -> Columns:
+        return _layer(make, _Same(picture, [m for m in picture.marks if isinstance(m, kind)]))
+
     return {
         "x_axis": _axis(picture.x),
         "y_axis": _axis(picture.y),
-        "areas": {
-            **_paths(picture, areas),
-            "role": [area.role for area in areas],
-            "alpha": [area.alpha for area in areas],
-        },
-        "squares": _squares(picture, [mark for mark in marks if isinstance(mark, Squares)]),
-        "lines": {
-            **_paths(picture, lines),
-            "role": [line.role for line in lines],
-            "alpha": [line.alpha for line in lines],
-            "width": [line.width for line in lines],
-            "dash": [DASHES[line.role] if line.dash is None else line.dash for line in lines],
-        },
-        "dots": _dots(picture, [mark for mark in marks if isinstance(mark, Dots)]),
-        "labels": _labels(picture, [mark for mark in marks if isinstance(mark, Label)]),
+        "areas": layer(_areas, Area),
+        "squares": layer(_squares, Squares),
+        "lines": layer(_lines, Line),
+        "dots": layer(_dots, Dots),
+        "labels": layer(_labels, Label),
         "handles": _paths(picture, picture.handles),
         "surface": picture.surface is not None,
         "description": picture.description,
+    }
+
+
+def _areas(picture: Picture, areas: Sequence[Area]) -> Columns:
+    return {
+        **_paths(picture, areas),
+        "role": [area.role for area in areas],
+        "alpha": [area.alpha for area in areas],
+    }
+
+
+def _lines(picture: Picture, lines: Sequence[Line]) -> Columns:
+    return {
+        **_paths(picture, lines),
+        "role": [line.role for line in lines],
+        "alpha": [line.alpha for line in lines],
+        "width": [line.width for line in lines],
+        "dash": [DASHES[line.role] if line.dash is None else line.dash for line in lines],
     }
 
 
@@ -59,8 +90,7 @@ def _axis(axis: Axis) -> Columns:
 
 
 def _placed(axis: Axis, values: Any) -> Coordinates:
-    with np.errstate(over="ignore", invalid="ignore"):
-        return np.minimum(np.maximum(axis.fraction(values), -FAR), FAR).astype(np.float32).ravel()
+    return np.minimum(np.maximum(axis.fraction(values), -FAR), FAR).astype(np.float32).ravel()
 
 
 def _paths(picture: Picture, marks: Sequence[Line | Area | Handle]) -> Columns:

@@ -124,6 +124,6 @@ class Problem:
         model = self.basis, self.noise, self.prior, self.standardize
         return self.x.tobytes(), self.y.tobytes(), model
 
-    def solve(self, warm_start: core.Fit | None = None) -> core.Fit:
+    def solve(self, warm_start: core.Fit | None = None, reuse: core.Fit | None = None) -> core.Fit:
         model = self.basis, self.noise, self.prior, self.standardize
-        return core.fit(self.x, self.y, *model, warm_start=warm_start)
+        return core.fit(self.x, self.y, *model, warm_start=warm_start, reuse=reuse)

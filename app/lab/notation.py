@@ -1,6 +1,7 @@
 """Numbers as a student should see them, and words coloured like the marks that they name."""
 
 import math
+from functools import lru_cache
 
 _SUPERSCRIPTS = str.maketrans("0123456789-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻")
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
@@ -17,8 +18,14 @@ def subscript(whole: int) -> str:
 
 def number(value: float | None, digits: int = 3, *, trim: bool = False) -> str:
     """`digits` significant digits, whatever the scale. `trim` drops trailing zeros."""
-    if value is None or math.isnan(value):
-        return "undefined"
+    return (
+        "undefined" if value is None or math.isnan(value) else _number(float(value), digits, trim)
+    )
+
+
+# Most of the numbers on the page outlast a frame.
+@lru_cache(maxsize=512)
+def _number(value: float, digits: int, trim: bool) -> str:
     if value == 0:
         return "0"
     sign = MINUS if value < 0 else ""

@@ -1,11 +1,9 @@
 """One state with its fits, each computed when first needed."""
 
 from collections.abc import Callable, Hashable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, cast
-
-import numpy as np
 
 import core
 from app.lab import points
@@ -13,7 +11,9 @@ from app.lab.axes import Axis
 from app.lab.kinds import Array
 from app.lab.model import Estimate, Problem, fit_formula
 from app.lab.state import State
-from app.lab.sweep import Steps, Sweep
+from app.lab.sweep import Steps, Sweep, end_of_slice
+from core.noise import ExponentialPower
+from core.solvers.joint import best_scale
 
 CURVE_SAMPLES = 241
 
@@ -39,20 +39,23 @@ class Scene:
 
     def __init__(self, state: State, focus: Focus | None = None, previous: "Scene | None" = None):
         # A formula is fitted by least squares, whatever noise and prior wait behind it.
-        self.state = state if state.linear else replace(state, noise="gaussian", prior="none")
+        self.state = state if state.linear else state.but(noise="gaussian", prior="none")
         self.focus = focus or Focus()
         self._solved: dict[str, _Solved] = dict(previous._solved) if previous else {}
+        # Whose factorisations the next fit borrows, if it has the same x and basis.
+        self._newest: core.Fit | None = previous._newest if previous else None
         self._sweeps: dict[str, Sweep[Any]] = dict(previous._sweeps) if previous else {}
         self._steady: dict[str, tuple[Hashable, object]] = (
             dict(previous._steady) if previous else {}
         )
+        self._deadline = end_of_slice()
         # Whether a sweep wants another slice.
         self.unfinished = False
         self.refusals: dict[str, str] = {}
 
     def fit(self, purpose: str, **changes: Any) -> core.Fit | None:
         """The fit of this state with `changes`, or None where there is nothing to fit."""
-        state = replace(self.state, **changes) if changes else self.state
+        state = self.state.but(**changes)
         if not len(points.training(state)):
             return None
         last = self._solved.get(purpose)
@@ -61,13 +64,14 @@ class Scene:
             key = problem.key()
             if last and last.problem == key and (self.focus.dragging or not last.quick):
                 return last.fit
-            alike = last and self.focus.dragging and last.fit.basis == problem.basis
+            terms = problem.basis.count(1 + len(state.other_inputs))
+            alike = last and self.focus.dragging and len(last.fit.weights) == terms
             warm = last.fit if last and alike else None
-            fit = problem.solve(warm)
+            fit = problem.solve(warm, reuse=self._newest)
         except ValueError as refusal:
             self.refusals[purpose] = str(refusal)
             return None
-        self._solved[purpose] = _Solved(key, fit, quick=warm is not None)
+        self._solved[purpose], self._newest = _Solved(key, fit, quick=warm is not None), fit
         return fit
 
     def sweep[T](self, purpose: str, key: Hashable, steps: Callable[[], Steps[T]]) -> Sweep[T]:
@@ -76,12 +80,14 @@ class Scene:
         Mid-drag nothing is computed, and what was found before comes back marked as stale.
         """
         last = self._sweeps.get(purpose)
-        if last is None or last.key != key:
+        under_way = last is not None and last.key == key
+        if last is None or not under_way:
             if self.focus.dragging:
                 return Sweep(key, iter(()), last.found if last else [], stale=True)
             last = self._sweeps[purpose] = Sweep(key, steps())
         if not self.focus.dragging:
-            last.advance()
+            # After a slow fit a new sweep waits for the next frame, so that the fit shows sooner.
+            last.advance(self._deadline, at_least_once=under_way)
             self.unfinished |= not last.done
         return last
 
@@ -149,8 +155,13 @@ class Scene:
         if self.state.error_bars:
             return None
         if self.formula_fit:
-            return float(np.sqrt(np.mean(self.formula_fit.residuals**2)))
-        fit = self.mle if self.state.sigma is None else self.fit("σ", prior="none", sigma=None)
+            return best_scale(self.formula_fit.residuals, 2)
+        fit = self.mle
+        if fit and self.state.sigma is not None:
+            # Under these the curve is the same for every σ.
+            if isinstance(fit.noise, ExponentialPower):
+                return best_scale(fit.residuals, fit.noise.power)
+            fit = self.fit("σ", prior="none", sigma=None)
         return float(fit.scale) if fit else None
 
     @cached_property

@@ -1,7 +1,7 @@
 """Everything that decides what is on screen, and the one way to change it."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, fields
 from typing import Any
 
 import numpy as np
@@ -44,7 +44,7 @@ class State(
         if len(values.get("x", self.x)) != len(self.x):
             # What belonged to the old points cannot belong to the new.
             values = {"other_inputs": (), "errors": NO_NUMBERS, "held_out": NO_NUMBERS} | values
-        state = replace(self, **values)
+        state = self.but(**values)
         optional = [(name, getattr(state, name)) for name in ("errors", "held_out")]
         columns = [("y", state.y), *(("other_inputs", each) for each in state.other_inputs)]
         for name, column in [*columns, *(pair for pair in optional if len(pair[1]))]:
@@ -61,6 +61,12 @@ class State(
             start, end = getattr(state, low), getattr(state, high)
             if end - start <= max(NARROWEST * max(abs(start), abs(end)), 1e-90):
                 raise ValueError(f"{high} must be greater than {low}")
+        return state
+
+    def but(self, **values: Any) -> "State":
+        """`dataclasses.replace`, for values that need no check, at a tenth of its cost."""
+        state = object.__new__(State)
+        vars(state).update(vars(self), **values)
         return state
 
     def values(self, names: Iterable[str] | None = None) -> dict[str, Any]:

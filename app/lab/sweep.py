@@ -6,11 +6,15 @@ from time import perf_counter
 
 import core
 
-# Seconds. An event that arrives during a slice waits no longer than this and one step.
+# Seconds from the start of a frame. An event that arrives waits no longer than this and one step.
 SLICE = 0.04
 
 # Results as they come. None is a pause, at which the slice may end.
 type Steps[T] = Iterator[T | None]
+
+
+def end_of_slice() -> float:
+    return perf_counter() + SLICE
 
 
 @dataclass
@@ -23,10 +27,10 @@ class Sweep[T]:
     stale: bool = False
     _refusal: str = ""
 
-    def advance(self) -> None:
+    def advance(self, deadline: float, at_least_once: bool) -> None:
         """Work that was refused is refused again, so that a part never passes for the whole."""
-        deadline = perf_counter() + SLICE
-        while not (self.done or self._refusal) and perf_counter() < deadline:
+        while not (self.done or self._refusal) and (perf_counter() < deadline or at_least_once):
+            at_least_once = False
             try:
                 if (result := next(self.steps)) is not None:
                     self.found.append(result)

@@ -8,6 +8,9 @@ import numpy as np
 
 type Frame = Mapping[str, Mapping[str, Any]]
 type Encoded = tuple[str, bytes]
+type Sent = dict[tuple[str, str], tuple[Any, Encoded]]
+
+_PLAIN = frozenset((str, int, float))
 
 
 def encode(value: Any) -> Encoded:
@@ -30,7 +33,7 @@ class Wire:
     """Remembers what the page was sent, so that only changed properties go again."""
 
     def __init__(self) -> None:
-        self._sent: dict[tuple[str, str], tuple[Any, Encoded]] = {}
+        self._sent: Sent = {}
 
     def forget(self, name: str) -> None:
         """Send all of `name` next time: the student has changed it on the page."""
@@ -38,15 +41,18 @@ class Wire:
 
     def patch(self, frame: Frame) -> Encoded:
         """A JSON list of `[name, property, value]`, and its buffer."""
-        fresh = {}
+        fresh: Sent = {}
+        same: Sent = {}
         for name, properties in frame.items():
             for prop, value in properties.items():
                 old, old_encoded = self._sent.get((name, prop), (self, None))
-                if value is old or (isinstance(value, str) and value == old):
+                if value is old or (
+                    type(value) in _PLAIN and type(old) is type(value) and value == old
+                ):
                     continue
                 encoded = encode([name, prop, value])
-                if encoded != old_encoded:
-                    fresh[name, prop] = value, encoded
-        self._sent |= fresh
+                # An equal value is remembered too: if it comes again, it need not be encoded.
+                (same if encoded == old_encoded else fresh)[name, prop] = value, encoded
+        self._sent |= fresh | same
         texts = [text for _, (text, _) in fresh.values()]
         return f"[{','.join(texts)}]", b"".join(data for _, (_, data) in fresh.values())

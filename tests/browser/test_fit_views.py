@@ -40,7 +40,7 @@ def test_a_candidate_dragged_in_weight_space_gets_true_squares_at_any_plot_shape
             )
     finally:
         lab.page.set_viewport_size(size)
-    lab.press("Remove your curve")
+    lab.press("Remove yours")
     assert lab.state["candidate"] == []
 
 

@@ -135,5 +135,5 @@ def test_a_refused_sweep_never_passes_for_a_finished_one():
     work = sweep.Sweep("key", steps())
     for _ in range(2):
         with pytest.raises(ValueError, match="too large"):
-            work.advance()
+            work.advance(sweep.end_of_slice(), at_least_once=True)
     assert not work.done

@@ -60,7 +60,7 @@ class Solution:
 def show(scene: Scene) -> Sheet:
     if not scene.fits:
         return sweeping.nothing_fitted(scene)
-    algebra = core.Diagnosis(least_squares(scene.state))
+    algebra = core.Diagnosis(_least_squares(scene))
     if scene.state.algebra_picture == "projection":
         return replace(
             projection.show(scene, algebra), html=_footnote(scene, projection.key(algebra.rank))
@@ -82,6 +82,11 @@ def show(scene: Scene) -> Sheet:
         _footnote(scene, _leverage(scene, algebra) or _totals(solution)),
         solution.overlay,
     )
+
+
+def _least_squares(scene: Scene) -> core.Fit:
+    ordinary = scene.mle if scene.state.noise == "gaussian" else None
+    return ordinary or least_squares(scene.state)
 
 
 def _footnote(scene: Scene, first: str = "") -> str:

@@ -11,6 +11,7 @@ from app.lab.kinds import Array
 from app.lab.scene import Scene
 from app.lab.settings.inference_views import LEVELS
 from app.lab.views import sampling
+from core.bayes import posterior_of
 from core.variants import changed, frame_at, is_gaussian
 
 CURVES = 12
@@ -69,7 +70,7 @@ def belief(scene: Scene, fit: core.Fit, at: Array, scale: float) -> Belief | str
 
 
 def _closed_form(fit: core.Fit, at: Array, level: float, scale: float) -> Belief:
-    exact = core.posterior(fit.x, fit.y, fit.basis, fit.noise, fit.prior, fit.standardize)
+    exact = posterior_of(fit)
     mean, sd = exact.curve(at)
     reach = core.critical_value(level) * np.array([[-1], [1]])
     return Belief(

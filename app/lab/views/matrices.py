@@ -43,7 +43,7 @@ def matrix(
     head = "".join(
         f'<th scope="col">{escape(heads[j])}</th>'
         if j is not None and heads[j]
-        else "<th>\xa0</th>"
+        else '<td class="blank">\xa0</td>'
         for j in columns
     )
     body = "".join(

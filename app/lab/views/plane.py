@@ -111,7 +111,7 @@ def _peaks(cut: Slice, flat: bool | None = None) -> Array:
     own = np.zeros((1, count))
     if flat is None and not isinstance(fit.noise, HeavyTailed):
         return own
-    columns = cut.features(fit.x)
+    columns = fit.own_features[:, list(cut.which)]
     if flat or is_gaussian(fit.noise):
         return _least_squares(cut)
     constant = np.array(cut.which) == (0 if fit.basis.intercept else -1)
@@ -145,7 +145,7 @@ def lean_of(cut: Slice) -> float:
     """Far from x = 0 a constant and a slope form a needle; this round number squares it up."""
     if len(cut.which) < 2 or cut.which[0] or not cut.fit.basis.intercept:
         return 0.0
-    column = cut.features(cut.fit.x)[:, 1]
+    column = cut.fit.own_features[:, cut.which[1]]
     mean, spread = float(column.mean()), float(column.std())
     if not 1e-12 * abs(mean) < spread < abs(mean) / 1.5:
         return 0.0

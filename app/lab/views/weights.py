@@ -310,7 +310,9 @@ def _chooser(state: State, cut: Slice, candidate: Array | None) -> str:
         )
         name = weight_name(state, shown[0]) if shown else "none"
         groups.append(f'<span class="stepper">{axis} {back}<b>{escape(name)}</b>{on}</span>')
-    remove = _setter("Remove yours", "Remove your curve", {}, candidate is not None)
+    remove = _setter(
+        "Remove yours", "Remove yours: the curve fitted by hand", {}, candidate is not None
+    )
     return f'<div class="weight-chooser">{"".join(groups)}{remove}</div>'
 
 

@@ -20,24 +20,59 @@ function patchOnce() {
   Bokeh.require("core/visuals/visual").VisualProperties.prototype._get_css_value = () => "";
 }
 
-/** Returns a function to call whenever the axes' labels or fonts change. */
-export function makeBrisk(view) {
+/** Dots come in long runs of one look, and Bokeh would spell it out to the canvas for each. */
+function styleOnChange(glyph) {
+  const resets = ["fill", "line"].map((part) => {
+    const visual = glyph.visuals[part];
+    const style = visual.set_vectorize.bind(visual);
+    let colour, alpha;
+    visual.set_vectorize = (ctx, i) => {
+      const [colours, alphas] = [visual[`${part}_color`], visual[`${part}_alpha`]];
+      if (colours.get(i) !== colour || alphas.get(i) !== alpha) style(ctx, i);
+      [colour, alpha] = [colours.get(i), alphas.get(i)];
+    };
+    return () => (colour = undefined);
+  });
+  // No dot is hatched.
+  glyph.visuals.hatch.apply = () => false;
+  const paint = glyph._paint.bind(glyph);
+  glyph._paint = (...parts) => {
+    resets.forEach((reset) => reset());
+    paint(...parts);
+  };
+}
+
+/** `prepare` runs before each paint. Gives `remeasure`, for when the axes' labels or fonts change. */
+export function makeBrisk(view, prepare) {
   patchOnce();
   Object.defineProperty(view, "base_font_size", { value: view.base_font_size });
 
   // Bokeh waits on a timer before it asks for a frame, and so misses many.
   let frame = null;
-  const paintSoon = () =>
-    (frame ??= new Promise(requestAnimationFrame).then(() => {
+  const paintSoon = () => {
+    if (frame) return frame;
+    // A callback of its own, since Bokeh takes in new data only after the present one returns.
+    requestAnimationFrame(prepare);
+    return (frame = new Promise(requestAnimationFrame).then(() => {
       frame = null;
       view.repaint();
     }));
+  };
   view.throttled_paint = Object.assign(paintSoon, { stop: view.throttled_paint.stop });
+
+  // Bokeh draws half a pixel off the grid, and a clip with soft edges slows all that is inside it.
+  const paintLevel = view._paint_levels.bind(view);
+  view._paint_levels = (ctx, level, box, clipped) => paintLevel(ctx, level, box.translate(-0.5, -0.5), clipped);
 
   for (const renderer of view.renderer_views.values()) {
     if (!renderer.glyph) continue;
     // Python sends little that lies outside the frame, so searching for it costs more than it saves.
     renderer.glyph._mask_data = null;
+    renderer.glyph._index_data = () => {};
+    Object.defineProperty(renderer.glyph, "_index_size", { value: 0 });
+    const paint = renderer._paint.bind(renderer);
+    renderer._paint = (ctx) => renderer.glyph.data_size && paint(ctx);
+    if (renderer.glyph.model.type === "Scatter") styleOnChange(renderer.glyph);
     // Nothing is attached to the empty element that would follow the marks around.
     renderer.update_position = () => {};
     for (const variant of UNUSED_VARIANTS) Object.assign(renderer[variant], IDLE);
@@ -48,5 +83,5 @@ export function makeBrisk(view) {
     const measure = () => Reflect.get(Object.getPrototypeOf(axis), "extents", axis);
     Object.defineProperty(axis, "extents", { get: () => measured.get(axis) ?? measured.set(axis, measure()).get(axis) });
   }
-  return () => measured.clear();
+  return { paintSoon, remeasure: () => measured.clear() };
 }

@@ -43,7 +43,9 @@ export class Figure {
   #scale = 1;
   /** PIXEL_PROPERTIES as they were built, by model. */
   #unscaled = {};
-  #remeasure = () => {};
+  #brisk = null;
+  /** Layers that Bokeh has yet to be given. A drag may replace one several times in a frame. */
+  #fresh = new Set();
   /** The drawing area's height over its width. */
   #aspect = 1;
 
@@ -61,7 +63,10 @@ export class Figure {
   set(name, layer) {
     this.layers[name] = layer;
     if (name === "description") this.area.setAttribute("aria-label", layer);
-    if (this.#doc) this.#paint(name);
+    if (this.#brisk) {
+      this.#fresh.add(name);
+      this.#brisk.paintSoon();
+    } else if (this.#doc) this.#paint(name);
     else if (name === "dots") this.#sketchDots();
   }
 
@@ -77,7 +82,7 @@ export class Figure {
         model(name)[property] = Number.isInteger(size) ? Math.round(grown) : grown;
       }
     }
-    this.#remeasure();
+    this.#brisk?.remeasure();
     const ink = colour("muted");
     for (const axis of AXES) {
       model(axis).setv({ major_label_text_color: ink, axis_label_text_color: ink });
@@ -92,7 +97,7 @@ export class Figure {
       [this.#doc, this.#plot] = [doc, plot];
       this.repaint();
     });
-    this.#remeasure = makeBrisk(view);
+    this.#brisk = makeBrisk(view, () => this.#fresh.forEach((name) => this.#paint(name)));
     // Long tick labels push the drawing area aside; the pointer layer must follow it.
     const align = () => {
       const { left, top, width, height } = view.frame.bbox;
@@ -108,13 +113,14 @@ export class Figure {
     align();
     this.area.querySelector("svg")?.remove();
     document.fonts.ready.then(() => {
-      this.#remeasure();
+      this.#brisk?.remeasure();
       view.invalidate_layout();
     });
   }
 
   #paint(name) {
     const layer = this.layers[name];
+    this.#fresh.delete(name);
     if (SOURCES.includes(name)) {
       const data = { ...layer };
       if (name === "squares") data.far = layer.u.map((u, i) => u + (u < 0.5 ? 1 : -1) * Math.abs(layer.v[i] - layer.to[i]) * this.#aspect);
@@ -126,7 +132,7 @@ export class Figure {
       axis.ticker.ticks = layer.at;
       const major_label_overrides = new Map(layer.at.map((at, i) => [at, layer.text[i]]));
       axis.setv({ axis_label: layer.label, major_label_overrides });
-      this.#remeasure();
+      this.#brisk?.remeasure();
       const bottom = layer.label ? this.#unscaled.figure.min_border_bottom : UNTITLED_BOTTOM;
       if (name === "x_axis") this.#plot.min_border_bottom = Math.round(bottom * this.#scale);
     }
