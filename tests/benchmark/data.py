@@ -1,15 +1,14 @@
 """How long a file takes to load and fit, or to be refused."""
 
-import statistics
 import tempfile
 from pathlib import Path
 
 import numpy as np
 
-from tests.benchmark.measuring import refits_a_second, sample, table
-from tests.support.driver import DESKTOP, Lab
+from tests.benchmark.measuring import table
+from tests.benchmark.scenarios import sample
+from tests.benchmark.watching import watched
 from tests.support.files import workbook
-from tests.support.host import Host
 
 _WATCH = """() => {
     window.loaded = new Promise(resolve => addEventListener("change", async () => {
@@ -46,7 +45,6 @@ def _files():
         "xlsx, 100,000 rows": (workbook(a=large), 100_000),
         "CSV, 210,000 rows": (_csv(large * 2 + large[:10_000]), None),
         "CSV, 51 MB": (b"1,2\n" * 12_750_000, None),
-        "xlsx, 210,000 rows": (workbook(a=large * 2 + large[:10_000]), None),
     }
 
 
@@ -62,24 +60,20 @@ def _seconds(lab, path, count):
 
 def section(browser, site):
     rows = []
-    with Host(site) as host, tempfile.TemporaryDirectory() as folder:
+    with watched(browser, site) as lab, tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "points")
         for name, (content, count) in _files().items():
             path.write_bytes(content)
-            with browser.new_context(**DESKTOP) as context:
-                page = context.new_page()
-                page.goto(host.url)
-                lab = Lab(page).ready()
-                first, *again = (_seconds(lab, path, count) for _ in range(3))
-                if name == "CSV, 100,000 rows":
-                    rate = refits_a_second(lab, lab.handle_of("gamma"), (40, 0))
+            first, again = (_seconds(lab, path, count) for _ in range(2))
+            if name == "CSV, 100,000 rows":
+                rate = lab.dragged("gamma", 2)[0].rate
             outcome = "fitted" if count else "refused"
-            rows.append([name, outcome, f"{first:.2f} s", f"{statistics.mean(again):.2f} s"])
+            rows.append([name, outcome, f"{first:.2f} s", f"{again:.2f} s"])
     return f"""## Files
 
 From choosing a file until its fit is drawn and its points are stored, or until it is refused. The
-model is the opening one: degree 9, with MLE and MAP. First use includes fetching the readers.
+model is the opening one: degree 9, with MLE and MAP. The first of each kind fetches its reader.
 
-{table(["File", "Outcome", "First use", "Again"], rows)}
+{table(["File", "Outcome", "First", "Again"], rows)}
 
 With those 100,000 points, dragging the γ slider shows {rate:.0f} new fits a second."""

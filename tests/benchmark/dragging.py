@@ -1,33 +1,160 @@
-"""Refits a second while a point is dragged."""
+"""Refits a second while a point or slider is dragged, and the final fit after release."""
 
-from app.lab.settings.model import NOISES, PRIORS
-from tests.benchmark.measuring import milliseconds_to_set, refits_a_second, sample, table
-from tests.support.driver import DESKTOP, Lab
-from tests.support.host import Host
+import json
+from collections import Counter
+from statistics import median
+
+from tests.benchmark.measuring import table
+from tests.benchmark.scenarios import PAIRS, PICTURES, SEED, scenario, told
+from tests.benchmark.screening import POINTS
+from tests.benchmark.watching import watched
+from tests.support.packed_runtime import answers_inside
+
+RATE, LAG, SLOWDOWN = 55, 33, 4
+DRAGGED = {"point": "a point", "sigma": "σ", "gamma": "γ", "width": "width", "period": "period"}
+_SPIN = """() => {
+    const began = performance.now();
+    for (let i = 0, sum = 1; i < 1e7 && sum; i++) sum += Math.sqrt(i);
+    return performance.now() - began;
+}"""
+# The thread and the event in Chromium's trace.
+_PARTS = {
+    "Worker": ("DedicatedWorker thread", "RunTask"),
+    "Page, in all": ("CrRendererMain", "RunTask"),
+    "of which the reply": ("CrRendererMain", "HandlePostMessage"),
+    "pointer and Bokeh": ("CrRendererMain", "FireAnimationFrame"),
+    "canvas pixels": ("CrRendererMain", "Commit"),
+    "Compositing": ("VizCompositorThread", "RunTask"),
+}
+
+
+def _drag(lab, seconds, what, count=POINTS, **settings):
+    lab.show(**scenario(count, **settings))
+    return lab.dragged(what, seconds)[0]
+
+
+def _grid(lab, cells):
+    """For each picture: ridge, and the cell that was slowest in the worker."""
+    for label, picture in PICTURES.items():
+        own = [cell for cell in cells if cell[0] == label]
+        slowest = [max(own, key=lambda cell: cell[3])[1:3]]
+        if label == "None":
+            slowest.append(max((c for c in own if c[2] != "point"), key=lambda c: c[3])[1:3])
+        usual = {"basis": "formula"} if label == "Optimiser" else {}
+        slider = "sigma" if usual else "gamma"
+        for model, what in [(usual, "point"), (usual, slider), *slowest]:
+            yield label, model, what, _drag(lab, 0.8, what, **model, **picture)
+
+
+def _final_fits(lab):
+    for seed, pair in enumerate(PAIRS):
+        for model in (pair, pair | {"sigma": None}):
+            lab.show(**scenario(POINTS, seed, **model))
+            lab.hold("point")
+            yield lab.let_go(), model
+
+
+def _many_points(lab):
+    for pair in PAIRS:
+        lab.show(**scenario(10_000, **pair))
+        # γ refits the MAP alone; σ refits the MLE too.
+        yield lab.dragged("sigma", 0.7)[0], pair
+
+
+def _slowed(lab):
+    """The drag, and by how much Chromium's own throttling slowed the worker."""
+    spin = lambda: min(lab.worker.evaluate(_SPIN) for _ in range(3))  # noqa: E731
+    usual, devtools = spin(), lab.page.context.new_cdp_session(lab.page)
+    devtools.send("Emulation.setCPUThrottlingRate", {"rate": SLOWDOWN})
+    reached = spin() / usual
+    lab.worker.evaluate("times => slowdown = times", 1 if reached > 0.75 * SLOWDOWN else SLOWDOWN)
+    drags = [lab.dragged(what, 2)[0] for what in ("point", "gamma")]
+    devtools.send("Emulation.setCPUThrottlingRate", {"rate": 1})
+    lab.worker.evaluate("slowdown = 1")
+    return min(drags), reached
+
+
+def _profile(browser, lab, label, model, what):
+    """Milliseconds of CPU for each refit."""
+    lab.show(**scenario(POINTS, **model, **PICTURES[label]))
+    held = lab.hold(what)
+    kinds = ["devtools.timeline", "disabled-by-default-devtools.timeline"]
+    browser.start_tracing(page=lab.page, categories=kinds)
+    lab.swing(held, 1)
+    events = json.loads(browser.stop_tracing())["traceEvents"]
+    refits = lab.page.evaluate("clocks.paints.length")
+    lab.let_go()
+    threads = {
+        (e["pid"], e["tid"]): e["args"]["name"] for e in events if e["name"] == "thread_name"
+    }
+    spent = Counter()
+    for event in events:
+        spent[threads.get((event["pid"], event["tid"])), event["name"]] += event.get("tdur", 0)
+    return [f"{spent[part] / 1000 / refits:.1f}" for part in _PARTS.values()]
+
+
+def _case(label, model, what):
+    return f"{label}; {told(model)}; {DRAGGED[what]}"
+
+
+def _by_picture(runs):
+    for label in PICTURES:
+        point, slider, *slow = (run for run in runs if run[0] == label)
+        _, model, what, drag = min(slow, key=lambda run: run[3])
+        usual = [f"{run[3].rate:.0f} ({run[3].lag:.0f} ms)" for run in (point, slider)]
+        worst = f"{drag.rate:.0f} ({drag.lag:.0f} ms)", f"{drag.worker:.0f} ms"
+        yield [label, *usual, *worst, f"{told(model)}; {DRAGGED[what]}"]
 
 
 def section(browser, site):
-    rows = []
-    with Host(site) as host, browser.new_context(**DESKTOP) as context:
-        page = context.new_page()
-        page.goto(host.url)
-        lab = Lab(page).ready()
-        for noise, label in NOISES.labels.items():
-            row = [label]
-            for count, degree in ((50, 5), (200, 9)):
-                rates, waits = [], []
-                for seed, prior in enumerate(PRIORS.labels):
-                    lab.set(degree=degree, noise=noise, prior=prior)
-                    waits.append(
-                        milliseconds_to_set(lab, *(sample(count, seed + k) for k in range(3)))
-                    )
-                    rates.append(refits_a_second(lab, lab.pixel_of(0), (0, 90)))
-                row += [f"{min(rates):.0f}", f"{max(waits):.0f} ms"]
-            rows.append(row)
-    head = ["Noise", "50 points, degree 5", "final fit", "200 points, degree 9", "final fit"]
+    cells = answers_inside(browser, site, "tests.benchmark.screening", None, False)
+    with watched(browser, site) as lab:
+        first = lab.dragged("point", 1)[0]
+        opening = lab.warm_up().dragged("point", 1.5)[0]
+        slowed, reached = _slowed(lab)
+        runs, finals, many = (
+            list(_grid(lab, cells)),
+            list(_final_fits(lab)),
+            list(_many_points(lab)),
+        )
+        slowest, latest = min(runs, key=lambda run: run[3]), max(runs, key=lambda run: run[3].lag)
+        profiled = [("None", {}, "point"), ("Weight space", {}, "point"), slowest[:3]]
+        profiles = [[_case(*case), *_profile(browser, lab, *case)] for case in profiled]
+
+    def rate(what, target, drag, where):
+        return [what, f"{target}/s", f"{drag.rate:.0f}/s", f"{drag.worker:.1f} ms", where]
+
+    final, final_model = max(finals, key=lambda each: each[0])
+    lag = f"{latest[3].lag:.0f} ms", f"{latest[3].worker:.1f} ms", _case(*latest[:3])
+    rows = [
+        rate("Default page", RATE, opening, f"{first.rate:.0f}/s in the first second after ready"),
+        rate(f"The same, CPU slowed {SLOWDOWN}×", 25, slowed, "the worse of a point and γ"),
+        rate(f"{POINTS} points", RATE, slowest[3], _case(*slowest[:3])),
+        ["Pointer to paint, 95th percentile", f"{LAG} ms", *lag],
+        ["Final fit", "150 ms", *(f"{each:.0f} ms" for each in final), told(final_model)],
+    ]
+    for kind, target, gaussian in (("Gaussian noise", 30, True), ("heavier tails", 10, False)):
+        among = [each for each in many if (each[1]["noise"] == "gaussian") == gaussian]
+        drag, pair = min(among, key=lambda each: each[0])
+        rows.append(rate(f"σ slider, 10,000 points, {kind}", target, drag, told(pair)))
+    times = [cell[3] for cell in cells]
+    in_time = sum(time < 1000 / RATE for time in times)
+    head = ["View", "Ridge, a point", "Ridge, a slider", "Slowest cell", "Its worker", "Which"]
     return f"""## Dragging
 
-Frames a second that show a new fit while the mouse drags a point (the display allows 60), and the
-time to draw a fit from scratch, as after release. Each is the worst of the three priors.
+{table(["What", "Target", "Worst", "In the worker", "Where"], rows)}
 
-{table(head, rows)}"""
+The mouse is pressed, and a script then moves it once a frame; the display allows 60 refits a
+second. Chromium's throttling slowed the worker {reached:.1f}×; where that is short of {SLOWDOWN}×,
+each answer is stretched to {SLOWDOWN} times its length. The seed is new in each run: {SEED}.
+
+A frame of each of {len(times):,} cells of noise × prior × basis × view, and of the sliders, was
+timed in Python alone: the median is {median(times):.1f} ms, and {in_time:,} leave time for {RATE} a
+second. Then, through the page, refits a second (and pointer to paint) for each view:
+
+{table(head, _by_picture(runs))}
+
+Milliseconds of CPU for one refit. The worker and the page each have 16.7, and share the cores with
+compositing. Headless Chromium has no GPU, so it computes the canvas pixels itself.
+
+{table(["Case", *_PARTS], profiles)}"""

@@ -1,47 +1,37 @@
 """From step to step, and from lesson to lesson."""
 
-import gzip
-from statistics import median
-
 from app.publish.lessons.course import course
-from tests.benchmark.measuring import table
-from tests.support.driver import DESKTOP
-from tests.support.host import Host
-from tests.support.lessons import Reader
+from tests.benchmark.measuring import SPREAD, spread, table
+from tests.benchmark.watching import watched
 
-_NEXT = """() => new Promise(resolve => {
-    const began = performance.now();
-    addEventListener("lab:update", () => resolve(performance.now() - began), {once: true});
+TARGET = 100
+# The pause stands for reading, in which the next lesson's text is fetched.
+_NEXT = """async () => {
+    await lab.setState({});
+    await new Promise(resolve => setTimeout(resolve, 60));
+    const [began, painted] = [performance.now(), clocks.nextPaint()];
     document.querySelector(".step.current .onward .next").click();
-})"""
+    return await painted - began;
+}"""
 
 
 def section(browser, site):
-    lessons, times = course(), {"To the next step": {}, "To the next lesson": {}}
-    with Host(site, compress=True) as host, browser.new_context(**DESKTOP) as context:
-        reader = Reader(context.new_page())
-        reader.page.goto(f"{host.url}lessons/{lessons[0].slug}/")
-        reader.ready()
+    lessons, steps, openings, in_worker = course(), {}, {}, {}
+    with watched(browser, site, f"lessons/{lessons[0].slug}/") as reader:
         for lesson, following in zip(lessons, [*lessons[1:], None], strict=True):
-            for number in range(2, len(lesson.sections) + 2 + bool(following)):
+            places = [(steps, f"{lesson.slug}#{each.step.id}") for each in lesson.sections[1:]]
+            places.append((steps, f"{lesson.slug}, its questions"))
+            places += [(openings, following.slug)] if following else []
+            for times, name in places:
                 reader.set()
-                reader.page.wait_for_timeout(150)
-                within = number < len(lesson.sections) + 2
-                kind = "To the next step" if within else "To the next lesson"
-                name = f"`{lesson.slug}`, step {number}" if within else f"`{following.slug}`"
-                times[kind][name] = reader.page.evaluate(_NEXT)
-    rows = []
-    for (kind, found), limit in zip(times.items(), (100, 300), strict=True):
-        worst = max(found, key=found.get)
-        quick = f"{sum(time <= limit for time in found.values())} of {len(found)} within {limit} ms"
-        rows.append(
-            [kind, f"{median(found.values()):.0f} ms", f"{found[worst]:.0f} ms ({worst})", quick]
-        )
-    largest = max(len(gzip.compress(site[f"lessons/{each.slug}/index.html"])) for each in lessons)
+                reader.spent()
+                times[name] = reader.page.evaluate(_NEXT)
+                in_worker[f"`{name}`"] = reader.spent()[1]
+    rows = [spread("Next step", steps, TARGET), spread("Next lesson", openings, TARGET)]
+    rows = [[*row, f"{in_worker[row[-1]]:.0f} ms"] for row in rows]
     return f"""## Lessons
 
-One walk through the whole course, timed from the click until the new picture is drawn. The text
-changes at once. A lesson's text needs only its own HTML, which is
-at most {largest / 1000:.0f} kB with gzip.
+One walk through the whole course, from the click until the new picture is painted. The text changes
+at once.
 
-{table(["Going", "Median", "Worst", "Count"], rows)}"""
+{table([*SPREAD, "Its worker"], rows)}"""

@@ -1,40 +1,40 @@
-"""Refits a second while a point is dragged beside each companion view."""
+"""How soon a companion view shows once it is chosen."""
 
-from app.lab.settings.view import VIEWS
-from tests.benchmark.measuring import milliseconds_to_set, refits_a_second, sample, table
-from tests.support.driver import DESKTOP, Lab
-from tests.support.host import Host
+from tests.benchmark.measuring import table
+from tests.benchmark.scenarios import PICTURES, RIDGE, scenario, told
+from tests.benchmark.watching import watched
 
-POINTS, DEGREE = 200, 5
-PAIRS = (("gaussian", "gaussian"), ("gaussian", "laplace"), ("cauchy", "gaussian"))
+MODELS = (RIDGE, {"noise": "laplace", "prior": "laplace"}, {"noise": "cauchy", "prior": "laplace"})
+TARGET = 100
 
 
-def _measure(lab, view, noise, prior):
-    basis = "formula" if view == "optimiser" else "polynomial"
-    lab.set(view="none", basis=basis, degree=DEGREE, noise=noise, prior=prior, **sample(POINTS))
-    wait = milliseconds_to_set(lab, {"view": view})
-    return refits_a_second(lab, lab.pixel_of(0), (0, 90), moves=60), wait
+def _switches(lab):
+    for label, picture in PICTURES.items():
+        for model in [{"basis": "formula"}] if label == "Optimiser" else MODELS:
+            for count in (15, 200):
+                other = "residuals" if label == "None" else "none"
+                lab.show(**scenario(count, **model, **picture) | {"view": other})
+                yield lab.show(**picture), f"{label}; {told(model)}; {count} points", model
 
 
 def section(browser, site):
+    with watched(browser, site) as lab:
+        lab.warm_up()
+        # Each view's code is imported once, and each of the three figures is built once.
+        firsts = [(lab.show(**picture), label) for label, picture in PICTURES.items()]
+        switches = list(_switches(lab))
+    groups = {
+        "Ridge": [each for each in switches if each[2] == RIDGE],
+        "Any pair": switches,
+        "A view’s first use": firsts,
+    }
     rows = []
-    with Host(site) as host, browser.new_context(**DESKTOP) as context:
-        page = context.new_page()
-        page.goto(host.url)
-        lab = Lab(page).ready()
-        # The views' code is fetched once, and Bokeh builds their three figures once.
-        first = milliseconds_to_set(lab, {"view": "loss"})
-        for view, label in VIEWS.labels.items():
-            pairs = [("gaussian", "none")] if view == "optimiser" else PAIRS
-            rates, waits = zip(*(_measure(lab, view, *pair) for pair in pairs), strict=True)
-            times = (f"{wait:.0f} ms" for wait in (waits[0], max(waits)))
-            rows.append(["None" if view == "none" else label, f"{min(rates):.0f}", *times])
-    head = ["View", "Refits a second, worst", "Switch, Gaussian pair", "Switch, worst"]
-    return f"""## Companion views
+    for name, group in groups.items():
+        wait, where, *_ = max(group, key=lambda each: each[0])
+        within = f"{sum(each[0].page <= TARGET for each in group)} of {len(group)}"
+        rows.append([name, f"{TARGET} ms", within, *(f"{each:.0f} ms" for each in wait), where])
+    return f"""## Switching view
 
-Frames a second that show a new fit while the mouse drags one of {POINTS} points, at degree {DEGREE}
-(the display allows 60), and the time from choosing a view until its last sweep is drawn. The
-worst is over ridge, lasso, and Cauchy noise with a Gaussian prior; Optimiser fits its default
-formula. The very first view took {first:.0f} ms, with its download.
+From the choice until the view is first painted, at degree 9. Sweeps fill in afterwards.
 
-{table(head, rows)}"""
+{table(["What", "Target", "Within it", "Worst", "In the worker", "Where"], rows)}"""

@@ -12,7 +12,6 @@ from tests.support.host import Host
 # Each request is answered by one "lab:update", in the frame that draws it.
 _PAGE_CLOCKS = """() => {
     const clocks = window.clocks = {moves: [], asked: [], paints: []};
-    addEventListener("pointermove", () => clocks.moves.push(performance.now()), true);
     const {postMessage} = Worker.prototype;
     Worker.prototype.postMessage = function (...parts) {
         clocks.asked.push(clocks.moves.length);
@@ -38,11 +37,28 @@ _WORKER_CLOCK = """() => {
     Object.assign(self, {spent: [], slowdown: 1});
     self.onmessage = event => (began = performance.now(), answer(event));
     self.postMessage = (...parts) => {
+        if (!("text" in parts[0])) return post(...parts);
         const until = began + slowdown * (performance.now() - began);
         while (performance.now() < until);
         spent.push(performance.now() - began);
         post(...parts);
     };
+}"""
+# A mouse is heard once a frame, however busy the page. Playwright's would wait for each answer.
+_SWING = """async ([[x, y], [across, up], milliseconds]) => {
+    const target = document.elementFromPoint(x, y);
+    const began = clocks.reset() ?? performance.now();
+    while (performance.now() - began < milliseconds || clocks.paints.length < 4) {
+        await new Promise(requestAnimationFrame);
+        const along = 2 / Math.PI * Math.asin(Math.sin((performance.now() - began) / 130 + 0.5));
+        const place = {clientX: x + along * across, clientY: y + along * up};
+        const details = {...place, bubbles: true, buttons: 1, isPrimary: true};
+        clocks.moves.push(performance.now());
+        target.dispatchEvent(new PointerEvent("pointermove", {...details, pointerType: "mouse"}));
+        target.dispatchEvent(new MouseEvent("mousemove", details));
+    }
+    await lab.setState({}).then(clocks.afterPaint);
+    return [clocks.moves, clocks.paints];
 }"""
 _FIRST_PAINT = """async values => {
     const [began, painted] = [performance.now(), clocks.nextPaint()];
@@ -77,6 +93,11 @@ class Watched(Lab):
         self.page.evaluate(_PAGE_CLOCKS)
         return self
 
+    def warm_up(self):
+        """The browser optimises Python's WebAssembly only once it has run for a while."""
+        self.dragged("point", 3)
+        return self
+
     def spent(self):
         """Milliseconds for each answer of the worker since this was last asked."""
         return self.worker.evaluate("spent.splice(0)")
@@ -91,7 +112,7 @@ class Watched(Lab):
         return self.page.evaluate(_FINISHED, patience)
 
     def hold(self, what):
-        """Presses a slider, by name, or else the first point. Gives the ends of a swing from it."""
+        """Presses a slider, by name, or else the first point. Gives its place and its swing."""
         x, y = (
             self.pixel_of(0, self.page.evaluate("lab.getState()"))
             if what == "point"
@@ -103,17 +124,12 @@ class Watched(Lab):
         # The first move takes up the gesture, and so ends any sweep.
         self.mouse.move(x + across / 3, y + up / 3)
         self.set()
-        return (x - across, y - up), (x + across, y + up)
+        return (x, y), (across, up)
 
-    def swing(self, ends, swings, steps=10):
-        """Swings the held mouse to and fro. Chromium hands over one move a frame."""
+    def swing(self, held, seconds):
+        """Swings what `hold` pressed to and fro."""
         self.spent()
-        self.page.evaluate("clocks.reset()")
-        for turn in range(swings):
-            self.mouse.move(*ends[turn % 2], steps=steps)
-        moves, paints = self.page.evaluate(
-            "lab.setState({}).then(clocks.afterPaint).then(() => [clocks.moves, clocks.paints])"
-        )
+        moves, paints = self.page.evaluate(_SWING, [*held, 1000 * seconds])
         # Of the paints that show the same moves, the first counts.
         shown = {count: (frame, at) for count, frame, at in reversed(paints) if count}
         counts = sorted(shown)
@@ -135,9 +151,9 @@ class Watched(Lab):
         self.mouse.up()
         return Wait(self.page.evaluate("released"), self.spent()[0])
 
-    def dragged(self, what, swings, steps=10):
+    def dragged(self, what, seconds):
         """The drag, and the wait for the final fit after it."""
-        return self.swing(self.hold(what), swings, steps), self.let_go()
+        return self.swing(self.hold(what), seconds), self.let_go()
 
 
 @contextmanager
