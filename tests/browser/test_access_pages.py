@@ -42,7 +42,8 @@ def test_the_lab_and_its_views(lab, page, full):
     assert not in_both_themes(page)
     opening = lab.state
     for settings in VIEWS if full else [VIEWS[0], VIEWS[3], VIEWS[8]]:
-        lab.set(**opening | settings)
+        lab.set(**opening)
+        lab.set(**settings)
         settled(page)
         assert not in_both_themes(page, "html" if full else ".companion"), settings
 

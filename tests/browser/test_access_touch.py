@@ -53,7 +53,8 @@ def test_the_lab_with_a_view_open(visit, host, full):
     for size in (UPRIGHT, SIDEWAYS):
         page.set_viewport_size(size)
         for settings in reversed(VIEWS if full else VIEWS[:1]):
-            lab.set(**opening | settings)
+            lab.set(**opening)
+            lab.set(**settings)
             fits_a_phone(page)
         slide_in_sight_of_the_plot(page, lab.widget("gamma").get_by_role("slider"))
         assert lab.state["gamma"] > opening["gamma"]

@@ -5,9 +5,8 @@ from collections import Counter
 import numpy as np
 from numpy.typing import ArrayLike
 
-from app.lab.axes import Axis
 from app.lab.kinds import Array
-from app.lab.picture import Area, Dots, Label, Line, Mark, Pull
+from app.lab.picture import Dots, Label, Line, Mark, Pull
 from app.lab.scene import Scene
 
 
@@ -29,22 +28,6 @@ def straight(
         Line(ends, constant + slope * ends, role),
         Label(at, constant + slope * at, text, role, "right" if side > 0 else "left", offset, True),
     ]
-
-
-def peaked(axis: Axis, log_density: Array, role: str, text: str, rank: int) -> list[Mark]:
-    """A density along `axis.grid`, scaled to a height of 1, with its name in a key at the top."""
-    grid, height = axis.grid(len(log_density)), np.exp(log_density - log_density.max())
-    return [
-        Area(np.append(grid, [axis.high, axis.low]), np.append(height, [0, 0]), role, 0.1),
-        Line(grid, height, role),
-        Label(axis.value(0.18 + 0.32 * rank), 1.26, text, role, bold=True),
-    ]
-
-
-def pinned(at: float | None, role: str, text: str, height: float) -> list[Mark]:
-    if at is None:
-        return []
-    return [Line([at, at], [0, height], role, 1.5), Label(at, height, text, role, offset=(0, 9))]
 
 
 def slicing(scene: Scene) -> Pull:
