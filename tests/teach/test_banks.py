@@ -44,6 +44,7 @@ SEED = 2027
 MOODLE_GRADES = [0, 1 / 20, *(1 / q for q in range(1, 11))]
 # What we use of the allow-lists in Canvas's canvas_sanitize.rb.
 TAGS = {"div", "p", "b", "i", "small", "sup", "sub", "ul", "li", "table", "tr", "td", "th", "img"}
+TAGS |= {"span"}
 MATHML = {
     "math",
     "mrow",
@@ -274,6 +275,12 @@ def test_nothing_that_a_student_sees_first_depends_on_the_key(groups, asked):
         assert changed.prompt == item.prompt
         assert changed.solution.figure.svg != item.solution.figure.svg
         assert re.fullmatch(r"g[0-9a-f]{20}\.svg", item.prompt.figure.name)
+
+
+def test_moodle_finds_no_emoticon_in_the_text(moodle_file):
+    text = " ".join(node.text or "" for node in etree.fromstring(moodle_file).iter("text"))
+    assert "SD(y)" in words(text)
+    assert not re.search(r"\([hny ]\)|[:;8B]-[)(.\[]", text)
 
 
 def test_no_class_link_reaches_an_exported_question():

@@ -1,5 +1,6 @@
 """Moodle XML: a category for each family, with its figures inside the file."""
 
+import re
 from base64 import b64encode
 from collections.abc import Iterator, Sequence
 from html import escape
@@ -26,7 +27,9 @@ def _category(*names: str) -> Element:
 
 
 def _html(passage: Passage) -> list[Element]:
-    parts = [element("text", with_tex(with_image(passage, "@@PLUGINFILE@@")))]
+    # Moodle's emoticon filter would turn SD(y) into a thumbs-up.
+    html = re.sub(r"\(([hny])\)", r"(<span>\1</span>)", passage.html)
+    parts = [element("text", with_tex(with_image(passage._replace(html=html), "@@PLUGINFILE@@")))]
     if figure := passage.figure:
         content = b64encode(figure.svg).decode()
         parts.append(element("file", content, name=figure.name, path="/", encoding="base64"))
