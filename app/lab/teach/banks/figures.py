@@ -13,7 +13,7 @@ COLOURS = {
     "grid": "#efede7",
     "data": "#1e2530",
     "muted": "#5c6572",
-    "mle": "#b94e00",
+    "mle": "#b04a00",
     "map": "#0b6bb5",
     "prior": "#9c3f87",
     "truth": "#007857",

@@ -13,6 +13,8 @@ _FORMS = {
 _SIGNS = str.maketrans(
     {
         "−": "-",
+        # Moodle would take (y) for an emoticon.
+        "(": "( ",
         "·": r"\cdot ",
         "×": r"\times ",
         "∑": r"\sum ",
