@@ -39,9 +39,9 @@ def resize(course, width, height):
     course.frame.wait_for_function(f"() => innerWidth === {width} && innerHeight === {height}")
 
 
-def assert_the_plot_stays_in_view(course, control):
+def assert_the_plot_stays_in_view(course, control, full):
     """At each fixed size, with `control` scrolled to."""
-    for width, height in SIZES:
+    for width, height in SIZES if full else SIZES[:2]:
         resize(course, width, height)
         sideways, top, bottom, covered = course.frame.locator(control).evaluate("""(control) => {
             scrollTo(0, 0);
@@ -100,10 +100,10 @@ def test_a_limited_lab_in_a_course_that_resizes_it_as_canvas_does(course):
         frame.locator(".masthead, .objective, .data-menu").locator("visible=true")
     ).to_have_count(0)
 
-    lab.drag(lab.pixel_of(5), lab.pixel(0.5, 0.8))
+    lab.drag(lab.pixel_of(5), lab.pixel(0.5, 0.8), steps=2)
     moved = lab.state
     assert moved["y"][5] > 1
-    lab.drag(lab.pixel(0.3, 0.1), lab.pixel(0.4, 0.1))
+    lab.drag(lab.pixel(0.3, 0.1), lab.pixel(0.4, 0.1), steps=2)
     for key in ("n", "Delete", "Enter"):
         here.page.keyboard.press(key)
     frame.evaluate("""() => {
@@ -140,10 +140,10 @@ def test_a_limited_lab_in_a_course_that_resizes_it_as_canvas_does(course):
     assert undisturbed(here)[1] == before[1]
 
 
-def test_a_sandboxed_lab_answers_its_parent_alone_and_keeps_the_students_data(course):
+def test_a_sandboxed_lab_answers_its_parent_alone_and_keeps_the_students_data(course, full):
     here = course("", sandbox=SANDBOX)
     lab, frame, page = here.lab, here.frame, here.page
-    assert_the_plot_stays_in_view(here, '[data-widget="gamma"]')
+    assert_the_plot_stays_in_view(here, '[data-widget="gamma"]', full)
 
     line = {"x": [0, 1, 2], "y": [1, 3, 5], "degree": 1, "prior": "none"}
     assert here.ask("setState", line)["result"] is None
@@ -166,7 +166,7 @@ def test_a_sandboxed_lab_answers_its_parent_alone_and_keeps_the_students_data(co
     frame.get_by_label("The table, with one point").fill("hours,salary\n1,7001\n2,7013\n3,7019")
     lab.press("Read it")
     frame.wait_for_function("() => lab.getState().y_label === 'salary'")
-    lab.drag(lab.pixel_of(1), lab.pixel(0.5, 0.8))
+    lab.drag(lab.pixel_of(1), lab.pixel(0.5, 0.8), steps=2)
     page.keyboard.press("Control+z")
     assert lab.state["y"] == [7001, 7013, 7019]
     for call in ("getState", "getResult", "setState"):
@@ -187,10 +187,12 @@ def test_a_sandboxed_lab_answers_its_parent_alone_and_keeps_the_students_data(co
     frame.get_by_role("link", name="Open in a new tab").click()
     assert frame.get_by_role("textbox", name="Open in a new tab").input_value() == frame.url
 
-    frame.evaluate("location.reload()")
-    here.wait_for("ready", 2)
-    assert lab.state["y_label"] == "salary"
-    assert here.ask("getState")["error"] == WITHHELD
+    if full:
+        frame.evaluate("location.reload()")
+        here.wait_for("ready", 2)
+        frame.evaluate("boot.lose()")
+        assert lab.state["y_label"] == "salary"
+        assert here.ask("getState")["error"] == WITHHELD
     heard = json.dumps(page.evaluate("heard"))
     assert not [secret for secret in ("salary", "hours", "7013,", "sibling") if secret in heard]
     lab.press("Start again")
@@ -224,7 +226,7 @@ def test_a_sandboxed_round_is_scored_and_resizes_as_under_h5p(course):
     assert len(json.loads(exported)["answers"]) == 2
 
 
-def test_a_lesson_leaves_the_scroll_the_focus_and_the_back_button_to_its_course(course):
+def test_a_lesson_leaves_the_scroll_the_focus_and_the_back_button_to_its_course(course, full):
     (lesson,) = [each for each in all_lessons(None) if each.slug == "ridge"]
     first, second = lesson.sections[:2]
     # Only on its own origin could a frame's fragment scroll the page around it.
@@ -232,7 +234,7 @@ def test_a_lesson_leaves_the_scroll_the_focus_and_the_back_button_to_its_course(
     reader, before = Reader(here.frame), undisturbed(here)
     assert has_left_the_focus_alone(here)
     assert before[0] == 0
-    assert_the_plot_stays_in_view(here, '[data-widget="gamma"]')
+    assert_the_plot_stays_in_view(here, '[data-widget="gamma"]', full)
 
     reader.do(first)
     assert here.wait_for("step") == [{"lesson": "ridge", "step": first.step.id, "outcome": "done"}]
@@ -253,12 +255,16 @@ def test_a_lesson_leaves_the_scroll_the_focus_and_the_back_button_to_its_course(
 
 
 def test_a_projector_has_larger_type_and_marks(host, visit):
-    def sizes(query):
-        host.faults["python"] = "missing"
-        page = visit(host.url + query, errors_expected=True).page
+    host.faults["python"] = "missing"
+    page = visit(f"{host.url}?projector=1", errors_expected=True).page
+
+    def sizes():
         scale = "getComputedStyle(document.documentElement).getPropertyValue('--mark-scale') || 1"
         return page.locator(".basis-card h2").bounding_box()["height"], float(page.evaluate(scale))
 
-    (text, marks), (large_text, large_marks) = sizes(""), sizes("?projector=1")
+    large_text, large_marks = sizes()
+    page.get_by_role("link", name="Leave projector mode").click()
+    page.wait_for_url(host.url, wait_until="domcontentloaded")
+    text, marks = sizes()
     assert large_text > 1.3 * text
     assert large_marks > 1.5 * marks
