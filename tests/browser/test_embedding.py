@@ -200,7 +200,7 @@ def test_a_sandboxed_lab_answers_its_parent_alone_and_keeps_the_students_data(co
     assert here.ask("getState")["result"]["y"] == [1, 3, 5]
 
 
-def test_a_sandboxed_round_is_scored_and_resizes_as_under_h5p(course):
+def test_a_sandboxed_round_is_scored_and_resizes_as_under_h5p(course, full):
     round = round_of("Numeric", "OneChoice")
     here = course(f"quiz/?only=1#{round.link()}", resizer="h5p", sandbox=SANDBOX)
     frame, before = here.frame, undisturbed(here)
@@ -213,6 +213,9 @@ def test_a_sandboxed_round_is_scored_and_resizes_as_under_h5p(course):
     here.page.keyboard.press("Enter")
     expect(frame.locator("#feedback")).to_be_focused()
     assert undisturbed(here) == before
+    if full:
+        # With no storage, only the page holds that answer.
+        frame.evaluate("boot.lose()")
     here.lab.press("Next question")
     here.lab.press("Show me")
     assert here.wait_for("score", 2) == [
@@ -264,7 +267,7 @@ def test_a_projector_has_larger_type_and_marks(host, visit):
 
     large_text, large_marks = sizes()
     page.get_by_role("link", name="Leave projector mode").click()
-    page.wait_for_url(host.url, wait_until="domcontentloaded")
+    page.wait_for_url(lambda url: "projector" not in url, wait_until="domcontentloaded")
     text, marks = sizes()
     assert large_text > 1.3 * text
     assert large_marks > 1.5 * marks

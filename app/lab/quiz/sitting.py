@@ -99,9 +99,14 @@ def _start(
     draft: Any = None,
     lessons: Sequence[str] = (),
     address: str = "",
+    unsaved: Mapping[str, str] | None = None,
 ) -> Sitting:
-    """`stored` is None where storage is blocked; `draft` is what `draft_of` last gave this tab."""
+    """`stored` is None where storage is blocked; `draft` is what `draft_of` last gave this tab.
+
+    `unsaved` are the answers that only a lost worker held.
+    """
     known = Progress(blocked=stored is None).with_stored(stored or {})
+    known = known.adding(Progress().with_stored(unsaved or {}).records)
     sitting = _open(Sitting(known, lessons, address), fragment)
     with suppress(ValueError, TypeError):
         place, response, hints = draft

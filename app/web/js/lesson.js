@@ -159,7 +159,7 @@ followAnswers(bridge);
 followLms(bridge, tick);
 followTheme(recolour);
 exposeLab(bridge);
-bridge.resume = () => ({ ...entering(), ...(step && { values: bridge.values.state }), ...assignment(), visit: arrival(bridge) });
+bridge.resume = () => ({ ...entering(), ...(step ? { values: bridge.values.state } : { unsaved: bridge.values.save?.records }), ...assignment(), visit: arrival(bridge) });
 followFrame(bridge, { page: "lesson", back: "Start this step again", goBack: follow });
 showStep();
 bridge.start({ type: "start", ...entering(), ...assignment(), visit: arrival() });

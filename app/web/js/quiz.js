@@ -23,7 +23,7 @@ const situation = () => ({
   draft: storage.draft(),
   ...assignment(),
 });
-bridge.resume = () => ({ ...situation(), visit: arrival(bridge) });
+bridge.resume = () => ({ ...situation(), unsaved: bridge.values.save?.records, visit: arrival(bridge) });
 
 listenToPointer("plot", figures.plot, send, () => null);
 followTheme(recolour);
