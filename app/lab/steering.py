@@ -7,10 +7,12 @@ import numpy as np
 
 from app.lab.desk import Cursor, Desk, Gesture
 from app.lab.picture import Handle, Picture, Pointer, Pull
-from app.lab.state import State
+from app.lab.state import CONTROLS, State
 
 # Halvings that find a place to within a pixel.
 HALVINGS = 11
+# What a sweep stands for. Others, such as the window, may follow it in no order.
+SLIDERS = [name for name, each in CONTROLS.items() if each.widget in ("slider", "log-slider")]
 
 
 class Stop(NamedTuple):
@@ -74,7 +76,8 @@ def steer(desk: Desk, figure: str, picture: Picture, du: float, dv: float) -> De
     for steps in range(1, most + 1) if here.differences(state.changed(changes(most))) else ():
         there = state.changed(wanted := changes(steps))
         if there.differences(here) and (moved := there.differences(state)):
-            cursor = replace(cursor, at=place(steps), moved=tuple(sorted(moved)))
+            named = tuple(sorted(moved.intersection(SLIDERS) or moved))
+            cursor = replace(cursor, at=place(steps), moved=named)
             return replace(desk.begun().changed(wanted), cursor=cursor, selected=None)
     return replace(desk, cursor=cursor, selected=None)
 
@@ -100,7 +103,7 @@ def _standing(state: State, picture: Picture, surface: Pull) -> float:
         return state.values() | dict(surface(state, Pointer(x, y, x, y)))
 
     left, right = pressed(0), pressed(1)
-    for name, now in state.values().items():
+    for name, now in state.values(SLIDERS).items():
         first, last = left[name], right[name]
         if isinstance(first, int | float) and isinstance(last, int | float) and first != last:
             low, high = 0.0, 1.0

@@ -138,3 +138,13 @@ def test_no_fit_is_spoken_while_a_question_hides_part_of_it():
             masked += 1
             assert page.shown["outcome"]["text"] == "12 points."
     assert masked > 2
+
+
+def test_a_sweep_of_the_sample_size_steps_from_the_present_one():
+    page = Page(truth="wave", sample_size=100, sigma=None)
+    page.set(view="generalisation", generalisation_picture="growth")
+    axis = picture(page).x
+    page.exchange(arrow("view1", 0.01), RELEASE)
+    assert len(page.state.x) == pytest.approx(100 * (axis.high / axis.low) ** 0.01, abs=1.5)
+    assert f" {len(page.state.x)}" in in_hand(page)
+    assert len(in_hand(page)) < 30
