@@ -186,6 +186,7 @@ def test_a_sandboxed_lab_answers_its_parent_alone_and_keeps_the_students_data(co
     page.keyboard.press("Escape")
     frame.get_by_role("link", name="Open in a new tab").click()
     assert frame.get_by_role("textbox", name="Open in a new tab").input_value() == frame.url
+    page.keyboard.press("Escape")
 
     if full:
         frame.evaluate("location.reload()")
