@@ -48,6 +48,8 @@ class Scene:
         self._steady: dict[str, tuple[Hashable, object]] = (
             dict(previous._steady) if previous else {}
         )
+        self._on_show: set[str] = set()
+        self._shown_before: set[str] = previous._on_show if previous else set()
         self._deadline = end_of_slice()
         # Whether a sweep wants another slice.
         self.unfinished = False
@@ -80,14 +82,16 @@ class Scene:
         Mid-drag nothing is computed, and what was found before comes back marked as stale.
         """
         last = self._sweeps.get(purpose)
+        self._on_show.add(purpose)
         under_way = last is not None and last.key == key
         if last is None or not under_way:
             if self.focus.dragging:
                 return Sweep(key, iter(()), last.found if last else [], stale=True)
             last = self._sweeps[purpose] = Sweep(key, steps())
         if not self.focus.dragging:
-            # After a slow fit a new sweep waits for the next frame, so that the fit shows sooner.
-            last.advance(self._deadline, at_least_once=under_way)
+            # A new view, or a slow fit, is shown before its sweep begins.
+            deadline = self._deadline if purpose in self._shown_before else 0.0
+            last.advance(deadline, at_least_once=under_way)
             self.unfinished |= not last.done
         return last
 

@@ -7,7 +7,6 @@ from tests.benchmark.watching import watched
 TARGET = 100
 # The pause stands for reading, in which the next lesson's text is fetched.
 _NEXT = """async () => {
-    await lab.setState({});
     await new Promise(resolve => setTimeout(resolve, 60));
     const [began, painted] = [performance.now(), clocks.nextPaint()];
     document.querySelector(".step.current .onward .next").click();
@@ -26,7 +25,7 @@ def section(browser, site):
                 reader.set()
                 reader.spent()
                 times[name] = reader.page.evaluate(_NEXT)
-                in_worker[f"`{name}`"] = reader.spent()[1]
+                in_worker[f"`{name}`"] = reader.spent()[0]
     rows = [spread("Next step", steps, TARGET), spread("Next lesson", openings, TARGET)]
     rows = [[*row, f"{in_worker[row[-1]]:.0f} ms"] for row in rows]
     return f"""## Lessons

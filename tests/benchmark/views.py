@@ -21,7 +21,10 @@ def section(browser, site):
     with watched(browser, site) as lab:
         lab.warm_up()
         # Each view's code is imported once, and each of the three figures is built once.
-        firsts = [(lab.show(**picture), label) for label, picture in PICTURES.items()]
+        firsts = []
+        for label, picture in PICTURES.items():
+            firsts.append((lab.show(**picture), label))
+            lab.set()
         switches = list(_switches(lab))
     groups = {
         "Ridge": [each for each in switches if each[2] == RIDGE],

@@ -9,12 +9,14 @@ import numpy as np
 from tests.support.driver import DESKTOP, Lab
 from tests.support.host import Host
 
+# A request for the next slice of a sweep, which answers nothing that is timed here.
+_CONTINUE = '[{"type":"continue"}]'
 # Each request is answered by one "lab:update", in the frame that draws it.
-_PAGE_CLOCKS = """() => {
-    const clocks = window.clocks = {moves: [], asked: [], paints: []};
+_PAGE_CLOCKS = """slice => {
+    const clocks = window.clocks = {moves: [], asked: [], paints: [], waiting: []};
     const {postMessage} = Worker.prototype;
     Worker.prototype.postMessage = function (...parts) {
-        clocks.asked.push(clocks.moves.length);
+        clocks.asked.push(parts[0].request.text === slice ? null : clocks.moves.length);
         postMessage.apply(this, parts);
     };
     clocks.afterPaint = () => new Promise(resolve => {
@@ -24,23 +26,28 @@ _PAGE_CLOCKS = """() => {
     });
     addEventListener("lab:update", async () => {
         const [moves, frame] = [clocks.asked.shift(), document.timeline.currentTime];
-        clocks.paints.push([moves ?? 0, frame, await clocks.afterPaint()]);
+        if (moves === null) return;
+        const [painted, waiting] = [clocks.afterPaint(), clocks.waiting.splice(0)];
+        waiting.forEach(resolve => resolve(painted));
+        clocks.paints.push([moves ?? 0, frame, await painted]);
     });
     clocks.reset = () => Object.assign(clocks, {moves: [], asked: [], paints: []}) && null;
-    clocks.nextPaint = () => new Promise(resolve =>
-        addEventListener("lab:update", () => resolve(clocks.afterPaint()), {once: true}));
+    clocks.nextPaint = () => new Promise(resolve => clocks.waiting.push(resolve));
 }"""
 # Chromium's throttling leaves workers alone, so `slowdown` stretches each answer instead.
-_WORKER_CLOCK = """() => {
+_WORKER_CLOCK = """slice => {
     const [answer, post] = [onmessage, postMessage];
-    let began;
+    let began, request;
     Object.assign(self, {spent: [], slowdown: 1});
-    self.onmessage = event => (began = performance.now(), answer(event));
+    self.onmessage = event => {
+        [began, request] = [performance.now(), event.data.request.text];
+        return answer(event);
+    };
     self.postMessage = (...parts) => {
         if (!("text" in parts[0])) return post(...parts);
         const until = began + slowdown * (performance.now() - began);
         while (performance.now() < until);
-        spent.push(performance.now() - began);
+        if (request !== slice) spent.push(performance.now() - began);
         post(...parts);
     };
 }"""
@@ -49,6 +56,7 @@ _SWING = """async ([[x, y], [across, up], milliseconds]) => {
     const target = document.elementFromPoint(x, y);
     const began = clocks.reset() ?? performance.now();
     while (performance.now() - began < milliseconds || clocks.paints.length < 4) {
+        if (performance.now() - began > 20_000) throw new Error("the drag refits nothing");
         await new Promise(requestAnimationFrame);
         const along = 2 / Math.PI * Math.asin(Math.sin((performance.now() - began) / 130 + 0.5));
         const place = {clientX: x + along * across, clientY: y + along * up};
@@ -89,8 +97,8 @@ class Watched(Lab):
     def watch(self):
         self.ready().set()
         self.worker = self.page.workers[0]
-        self.worker.evaluate(_WORKER_CLOCK)
-        self.page.evaluate(_PAGE_CLOCKS)
+        self.worker.evaluate(_WORKER_CLOCK, _CONTINUE)
+        self.page.evaluate(_PAGE_CLOCKS, _CONTINUE)
         return self
 
     def warm_up(self):

@@ -137,3 +137,10 @@ def test_a_refused_sweep_never_passes_for_a_finished_one():
         with pytest.raises(ValueError, match="too large"):
             work.advance(sweep.end_of_slice(), at_least_once=True)
     assert not work.done
+
+
+def test_a_new_view_shows_before_its_sweep_begins():
+    page = Page(prior="gaussian")
+    page.exchange({"type": "set", "values": {"view": "basis", "basis_picture": "path"}})
+    assert page.shown["view-progress"] == {"hidden": False, "value": 0}
+    assert page.shown["work"]["unfinished"]

@@ -17,7 +17,8 @@ from app.lab.state import Changes, State
 from app.lab.views.contours import contours
 
 EARLIER_CURVES = 6
-NODES = 31
+# Along each side of the surface: at rest, and mid-drag.
+NODES, QUICK_NODES = 31, 19
 SHARES = np.array([0.01, 0.04, 0.1, 0.2, 0.35, 0.55, 0.8])
 # Past this many, the surface would cost more than the fit; the path is drawn without it.
 MOST_POINTS = 2000
@@ -48,7 +49,7 @@ def _earlier_curves(scene: Scene, fit: core.FormulaFit) -> Overlay:
     steps = sorted({round(k) - 1 for k in np.geomspace(1, len(fit.path) - 1, EARLIER_CURVES)})
     curves = fit.predict(scene.grid, fit.path[steps])
     return Overlay(
-        under=[Line(scene.grid, curve, "hand", 1.3, 0.45, name="Earlier steps") for curve in curves]
+        under=[Line(scene.grid, curve, "hand", 1, 0.55, name="Earlier steps") for curve in curves]
     )
 
 
@@ -112,8 +113,9 @@ def _surface(scene: Scene, fit: core.FormulaFit, across: Axis, up: Axis) -> list
     if len(fit.names) == 1:
         grid = across.grid(120)
         return [Line(grid, fit.squared_error(grid[:, None]), "mle", 2, dash=())]
-    xs, ys = across.grid(NODES), up.grid(NODES)
-    weights = np.tile(fit.weights, (NODES, NODES, 1))
+    nodes = QUICK_NODES if scene.focus.dragging else NODES
+    xs, ys = across.grid(nodes), up.grid(nodes)
+    weights = np.tile(fit.weights, (nodes, nodes, 1))
     weights[..., 0], weights[..., 1] = xs, ys[:, None]
     errors = np.nan_to_num(fit.squared_error(weights), nan=1e300, posinf=1e300)
     # Levels that share the window out, since the error itself may span many powers of ten.

@@ -49,16 +49,25 @@ export function makeBrisk(view, prepare) {
 
   // Bokeh waits on a timer before it asks for a frame, and so misses many.
   let frame = null;
+  let rearranged = false;
   const paintSoon = () => {
     if (frame) return frame;
     // A callback of its own, since Bokeh takes in new data only after the present one returns.
     requestAnimationFrame(prepare);
     return (frame = new Promise(requestAnimationFrame).then(() => {
       frame = null;
+      if (rearranged) view.update_layout();
+      view._needs_layout ||= rearranged;
+      rearranged = false;
       view.repaint();
     }));
   };
   view.throttled_paint = Object.assign(paintSoon, { stop: view.throttled_paint.stop });
+  // A new margin would be laid out and painted at once, before the rest of its picture is in.
+  view.invalidate_layout = () => {
+    rearranged = true;
+    paintSoon();
+  };
 
   // Bokeh draws half a pixel off the grid, and a clip with soft edges slows all that is inside it.
   const paintLevel = view._paint_levels.bind(view);

@@ -38,6 +38,8 @@ export function recolour() {
 export class Figure {
   layers = {};
   #doc = null;
+  #models = {};
+  #model = (name) => (this.#models[name] ??= this.#doc.get_model_by_name(name));
   #building = null;
   #plot = null;
   #scale = 1;
@@ -72,7 +74,7 @@ export class Figure {
 
   repaint() {
     if (!this.#doc) return;
-    const model = (name) => this.#doc.get_model_by_name(name);
+    const model = this.#model;
     this.#scale = parseFloat(getComputedStyle(this.element).getPropertyValue("--mark-scale")) || 1;
     for (const [name, properties] of Object.entries(PIXEL_PROPERTIES)) {
       const sizes = (this.#unscaled[name] ??= Object.fromEntries(properties.map((p) => [p, model(name)[p]])));
@@ -126,9 +128,9 @@ export class Figure {
       if (name === "squares") data.far = layer.u.map((u, i) => u + (u < 0.5 ? 1 : -1) * Math.abs(layer.v[i] - layer.to[i]) * this.#aspect);
       for (const column of COLOUR_COLUMNS) if (column in data) data[column] = data[column].map(colour);
       for (const column of PIXEL_COLUMNS) if (column in data) data[column] = scaled(data[column], this.#scale);
-      this.#doc.get_model_by_name(name).setv({ data }, { check_eq: false, sync: false });
+      this.#model(name).setv({ data }, { check_eq: false, sync: false });
     } else if (AXES.includes(name)) {
-      const axis = this.#doc.get_model_by_name(name);
+      const axis = this.#model(name);
       axis.ticker.ticks = layer.at;
       const major_label_overrides = new Map(layer.at.map((at, i) => [at, layer.text[i]]));
       axis.setv({ axis_label: layer.label, major_label_overrides });
