@@ -145,6 +145,5 @@ def test_a_sweep_of_the_sample_size_steps_from_the_present_one():
     page.set(view="generalisation", generalisation_picture="growth")
     axis = picture(page).x
     page.exchange(arrow("view1", 0.01), RELEASE)
-    assert len(page.state.x) == pytest.approx(100 * (axis.high / axis.low) ** 0.01, abs=1.5)
-    assert f" {len(page.state.x)}" in in_hand(page)
-    assert len(in_hand(page)) < 30
+    assert page.state.sample_size == pytest.approx(100 * (axis.high / axis.low) ** 0.01, abs=1.5)
+    assert in_hand(page) == f"Points n {page.state.sample_size}."
