@@ -75,7 +75,7 @@ def apart(picture: Picture, series: Series) -> list[Series]:
     labels = [mark for mark in picture.marks if isinstance(mark, Label)]
 
     def name(at: int, piece: Array) -> str:
-        on = (each.text for each in labels if ((each.x, each.y) == piece.T).all(axis=1).any())
+        on = (each.text for each in labels if [each.x, each.y] in piece.T.tolist())
         return next(on, f"{series.title}, {at + 1}")
 
     return [
