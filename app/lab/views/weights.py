@@ -145,7 +145,7 @@ def _beside(window: Window, x: float, y: float, text: str, role: str, rise: floa
     """Above or below a mark, unless the edge is in the way."""
     u, v = float(window.across.fraction(x)), float(window.up.fraction(y))
     rise = abs(rise) if v < 0.08 else -abs(rise) if v > 0.92 else rise
-    if abs(u - 0.5) < 0.38:
+    if abs(u - 0.5) < min(0.38, 0.5 - len(text) / 80):
         return Label(x, y, text, role, offset=(0, rise), bold=True)
     return Label(x, y, text, role, "left" if u < 0.5 else "right", (0, rise), bold=True)
 
