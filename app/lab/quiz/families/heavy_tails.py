@@ -30,12 +30,19 @@ from app.lab.quiz.question import (
     Question,
     Standing,
 )
+from app.lab.recent import remembered
 from app.lab.state import State
+
+
+@remembered
+def _cauchy_fit(state: State) -> core.Fit:
+    """On each frame of a drag, both the picture and the check need it."""
+    return fitted(state, noise="cauchy")
 
 
 def _both_lines(state: State) -> Picture:
     squares = curve(state, fitted(state), "mle", "least squares", 0.3)
-    robust = curve(state, fitted(state, noise="cauchy"), "hand", "Cauchy", 0.6, False)
+    robust = curve(state, _cauchy_fit(state), "hand", "Cauchy", 0.6, False)
     return plot(state, [*squares, *robust], "The least-squares line and the Cauchy line.")
 
 
@@ -47,7 +54,8 @@ def tip_the_line(draws: Random) -> Question:
     now, wanted = ("up", "down") if way > 0 else ("down", "up")
 
     def check(moved: State) -> Standing:
-        squares, robust = (round(slope_of(moved, noise=k), 2) for k in ("gaussian", "cauchy"))
+        fits = fitted(moved, noise="gaussian"), _cauchy_fit(moved)
+        squares, robust = (round(float(fit.weights[-1]), 2) for fit in fits)
         why = Misconception(
             "Too little leverage",
             "A point turns the line by its residual times its distance from the middle in x. Take "
