@@ -31,7 +31,7 @@ COMMANDS = {
     "test": [
         ["-m", "ruff", "check"],
         ["-m", "ruff", "format", "--check"],
-        ["-m", "mypy"],
+        # This runs mypy.
         ["-m", "tests.prepare"],
         ["-m", "pytest", "-n", "auto", "--maxprocesses", "4", "--dist", "worksteal"],
     ],
@@ -68,9 +68,11 @@ def main(arguments: list[str]) -> None:
         sys.exit(0 if command in COMMANDS else 2)
     publishing = has_own_help or command in ("build", "serve")
     python = install(with_test_tools=not publishing)
+    # The matrices are small, and tests already run side by side.
+    env = {"OPENBLAS_NUM_THREADS": "1", **os.environ}
     *checks, last = COMMANDS[command]
     for step in [*checks, [*last, *arguments]]:
-        subprocess.run([python, *step], cwd=None if publishing else ROOT, check=True)
+        subprocess.run([python, *step], cwd=None if publishing else ROOT, env=env, check=True)
 
 
 if __name__ == "__main__":

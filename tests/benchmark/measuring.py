@@ -5,15 +5,7 @@ import platform
 import statistics
 from pathlib import Path
 
-from tests.support.driver import DESKTOP
-
 SPREAD = ["What", "Target", "Within it", "Median", "Worst", "Where"]
-OURS_READY = "document.documentElement.dataset.lab === 'ready'"
-_WHEN = """condition => new Promise(resolve => {
-    const holds = new Function(`return ${condition}`);
-    const poll = () => holds() ? resolve(performance.now()) : setTimeout(poll, 5);
-    poll();
-})"""
 
 
 def hardware(browser):
@@ -36,13 +28,3 @@ def spread(what, times, target):
     within = f"{sum(time <= target for time in times.values())} of {len(times)}"
     found = (f"{time:.0f} ms" for time in (statistics.median(times.values()), times[worst]))
     return [what, f"{target} ms", within, *found, f"`{worst}`"]
-
-
-def cold_start(browser, host, ready):
-    """Seconds and bytes from navigation until `ready` holds, with an empty cache."""
-    with browser.new_context(**DESKTOP) as context:
-        page = context.new_page()
-        host.served.clear()
-        page.goto(host.url, wait_until="commit")
-        milliseconds = page.evaluate(_WHEN, ready)
-        return milliseconds / 1000, sum(size for _, size in host.served)

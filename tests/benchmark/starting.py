@@ -127,7 +127,8 @@ def section(browser, site):
 
 {table(["Page", "Ready", "Transferred", "Ready at 20 Mbit/s", "Memory"], details)}
 
-Cold cache, loopback, gzip; medians of {RUNS} alternating runs ({SLOW_RUNS} on the slow line). Stock is a
-small regression app through `panel convert --to pyodide-worker`, served locally, with its packages
-in one zip in place of micropip's installs. The floor is an empty page whose worker starts our packed
-Pyodide and imports NumPy. Memory is the renderer's private memory, six seconds after it is ready."""
+Cold cache, loopback, gzip; medians of {RUNS} alternating runs ({SLOW_RUNS} on the slow line).
+Stock is a small regression app through `panel convert --to pyodide-worker`, served locally, with
+its packages in one zip in place of micropip's installs. The floor is an empty page whose worker
+starts our packed Pyodide and imports NumPy. Memory is the renderer's private memory, six seconds
+after it is ready."""

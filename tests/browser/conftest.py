@@ -11,7 +11,7 @@ class Watch:
     """A browser context that records console errors and requests to other origins."""
 
     def __init__(self, browser, origins, **options):
-        self.context = browser.new_context(**{**DESKTOP, **options})
+        self.context = browser.new_context(**{**DESKTOP, "service_workers": "block", **options})
         self.origins, self.errors, self.strays = origins, [], []
         self.context.on("console", self._console)
         self.context.on("weberror", lambda error: self.errors.append(str(error.error)))
@@ -32,8 +32,9 @@ class Watch:
 
 
 @pytest.fixture(scope="session")
-def browser():
-    with chromium() as started:
+def browser(full):
+    # Optimising Python's WebAssembly costs a short test more than it saves.
+    with chromium(*[] if full else ["--js-flags=--liftoff-only"]) as started:
         yield started
 
 

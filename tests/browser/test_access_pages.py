@@ -16,6 +16,7 @@ from tests.support.access import (
     violations,
 )
 from tests.support.driver import DESKTOP
+from tests.support.lengths import long_but
 
 
 @pytest.fixture
@@ -48,6 +49,7 @@ def test_the_lab_and_its_views(lab, page, full):
         assert not in_both_themes(page, "html" if full else ".companion"), settings
 
 
+@pytest.mark.long
 def test_the_labs_menus_and_dialogs(lab, page, full):
     lab.set(truth="wave")
     for menu in page.locator("details.menu > summary").all():
@@ -85,7 +87,7 @@ def test_the_labs_questions(lab, page, full):
             assert not in_both_themes(page, ".side"), (question, stage)
 
 
-@pytest.mark.parametrize("path", ["lessons/", "teach/"])
+@pytest.mark.parametrize("path", long_but(["lessons/"], ["lessons/", "teach/"]))
 def test_the_other_pages(visit, host, path):
     opened = visit(host.url + path)
     page = opened.page

@@ -88,6 +88,7 @@ def test_the_lab_with_a_view_open(visit, host, full):
     ],
     ids=["lesson", "quiz"],
 )
+@pytest.mark.long
 def test_a_lesson_and_a_question(visit, host, path, slider, answer):
     page = visit(host.url + path, **PHONE).ready().page
     for size in (UPRIGHT, SIDEWAYS):

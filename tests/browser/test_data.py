@@ -171,6 +171,7 @@ def test_the_points_the_plot_and_the_script_come_out(lab):
     assert names["w"] == pytest.approx(lab.result["map"]["weights"])
 
 
+@pytest.mark.long
 def test_many_points_survive_a_reload_in_each_of_two_tabs(visit, host, full):
     first = visit(host.url).ready()
     first.set(**many(0))

@@ -2,8 +2,11 @@
 
 import re
 import threading
+from itertools import product
 
 import pytest
+
+from tests.support.lengths import long_but
 
 FAULTS = ("missing", "truncated", "stalled")
 FILES = ("python-", "pyodide-glue", "/library-", "/start-", r"pyodide-(?!glue)", "morphdom")
@@ -12,10 +15,7 @@ OWN_SCRIPTS = ("/lab.js", "/bridge.js", "/download.js")
 USUAL = {
     ("python-", "truncated"),
     ("/start-", "stalled"),
-    ("/worker.js", "missing"),
-    ("bokeh-core", "truncated"),
-    ("/bridge.js", "truncated"),
-    ("/lab.js", "stalled"),
+    ("/bridge.js", "missing"),
 }
 POINTS = {"x": [-0.5, 0, 0.5], "y": [1, 0, 0.5]}
 
@@ -25,11 +25,8 @@ def _impatient(site, milliseconds):
     return {**site, "index.html": page}
 
 
-@pytest.mark.parametrize("fault", FAULTS)
-@pytest.mark.parametrize("file", FILES + OWN_SCRIPTS)
-def test_a_failed_load_says_so_and_a_retry_keeps_the_work(visit, new_host, site, full, file, fault):
-    if not full and (file, fault) not in USUAL:
-        pytest.skip("runs with --full")
+@pytest.mark.parametrize(("file", "fault"), long_but(USUAL, product(FILES + OWN_SCRIPTS, FAULTS)))
+def test_a_failed_load_says_so_and_a_retry_keeps_the_work(visit, new_host, site, file, fault):
     (path,) = [path for path in site if re.search(file, path)]
     host = new_host(_impatient(site, 4000) if fault == "stalled" else site)
     host.faults[path] = stall = threading.Event() if fault == "stalled" else fault
@@ -104,6 +101,7 @@ def test_a_newer_request_overtakes_a_slow_one_and_a_runaway_is_stopped(working):
     assert working.widget("noise").get_by_role("radio", name="Cauchy").is_checked()
 
 
+@pytest.mark.long
 def test_a_worker_that_dies_in_silence_is_noticed(working):
     page, before = working.page, working.state
     _sabotage(working, "close()")

@@ -6,13 +6,14 @@ import pytest
 from app.publish.lessons.course import course
 from app.publish.lessons.reading import CLOSING, read
 from app.publish.site import site_files
+from tests.support.lengths import long_but
 from tests.support.lessons import Reader
 
 LESSONS = course()
 PARTS = list(dict.fromkeys(lesson.part for lesson in LESSONS))
 
 
-@pytest.mark.parametrize("part", PARTS)
+@pytest.mark.parametrize("part", long_but(["Priors"], PARTS))
 def test_every_step_notices_its_task_and_the_next_lesson_needs_no_download(visit, host, part):
     lessons = [lesson for lesson in LESSONS if lesson.part == part]
     reader = Reader(visit(f"{host.url}lessons/{lessons[0].slug}/").page).ready()
@@ -30,7 +31,9 @@ def test_every_step_notices_its_task_and_the_next_lesson_needs_no_download(visit
         reader.give_up_on(len(lesson.questions))
         if lesson is not lessons[-1]:
             reader.follow("Next lesson")
-    assert not [name for name, _ in host.served if name.endswith((".bin", ".js"))]
+    # The views and random numbers are fetched once, when they are needed or Python is idle.
+    fetched = [name for name, _ in host.served if name.endswith((".bin", ".js"))]
+    assert len(fetched) == len([name for name in fetched if "/random-" in name]) <= 1
     reader.page.get_by_role("link", name="Lessons").first.click()
     reader.page.get_by_text(f"{len(lessons)} of {len(LESSONS)} lessons finished").wait_for()
 
@@ -85,6 +88,7 @@ def test_in_print_every_step_and_every_line_shows(visit, host):
     assert all(part.is_visible() for part in parts)
 
 
+@pytest.mark.long
 def test_an_instructors_own_lesson_plays_to_the_end_and_stays_answered(visit, new_host):
     example = Path(__file__).parents[2] / "docs/example-lesson"
     reader = Reader(visit(f"{new_host(site_files(example)).url}lessons/spring/").page).ready()

@@ -1,13 +1,17 @@
 """Random use: no error, no nonsense on screen, and the page equals its own link."""
 
 import math
+from itertools import product
 
 import pytest
 
 from app.lab.quiz.topics import TOPICS
+from tests.support.lengths import long_but
 from tests.support.memory import MEASURABLE, private_bytes
 from tests.support.monkey import WATCH_WORKER, Monkey
 
+# For each of four seeds: 2,000 in all.
+ACTIONS = {"": 250, "quiz/": 120, "lessons/": 130}
 SHOWN = {
     "": ("objective", "scores", "weights", "remarks", "quiz", "caption"),
     "quiz/": ("track", "question", "report"),
@@ -22,16 +26,12 @@ def _shown(lab, slots):
     return [each.inner_text() for each in found if each.is_visible()], state
 
 
-@pytest.mark.parametrize("seed", range(4))
-@pytest.mark.parametrize(("place", "actions"), [("", 250), ("quiz/", 120), ("lessons/", 130)])
-def test_a_monkey_breaks_nothing(visit, host, full, place, actions, seed):
-    """2,000 actions in all with --full."""
-    if seed and not full:
-        pytest.skip("runs with --full")
+@pytest.mark.parametrize(("place", "seed"), long_but([("", 0)], product(ACTIONS, range(4))))
+def test_a_monkey_breaks_nothing(visit, host, full, place, seed):
     lesson = f"{list(TOPICS)[5 * seed]}/" * (place == "lessons/")
     lab = visit(host.url + place + lesson, script=WATCH_WORKER).ready()
     monkey = Monkey(lab, seed)
-    monkey.play(actions if full else actions // 6)
+    monkey.play(ACTIONS[place] if full else 30)
     lab.mouse.move(0, 0)
     if lesson:
         # A step's link opens it as the lesson sets it up.
@@ -42,10 +42,9 @@ def test_a_monkey_breaks_nothing(visit, host, full, place, actions, seed):
 
 
 @pytest.mark.skipif(not MEASURABLE, reason="needs Linux")
-def test_a_long_drag_does_not_leak(visit, host, full):
-    if not full:
-        pytest.skip("runs with --full")
-    lab = visit(host.url, service_workers="block").ready()
+@pytest.mark.long
+def test_a_long_drag_does_not_leak(visit, host):
+    lab = visit(host.url).ready()
     lab.set(view="weights")
     x, y = lab.pixel_of(3)
     lab.page.evaluate("addEventListener('lab:update', () => window.drawn = -~window.drawn)")

@@ -29,7 +29,7 @@ def _next_release(site):
 
 
 def test_after_one_visit_all_of_it_works_offline_and_a_release_is_never_mixed(visit, host, site):
-    lab = visit(host.url, errors_expected=True).ready()
+    lab = visit(host.url, errors_expected=True, service_workers="allow").ready()
     page = lab.page
     page.evaluate(KEPT)
 

@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 from app.lab.quiz import forms, marking, working
 from app.lab.quiz.rounds import Round
 from tests.support.driver import PHONE
+from tests.support.lengths import long_but
 from tests.support.quiz import KINDS, kind_of, round_of, wrong_response
 
 TWO = Round(3, ("halve-gamma", "exact-zeros"))
@@ -149,7 +150,9 @@ def play(hand, question, right):
     return hand.button("Check")
 
 
-@pytest.mark.parametrize(("make_hand", "options"), [(Mouse, {}), (Finger, PHONE), (Keys, {})])
+@pytest.mark.parametrize(
+    ("make_hand", "options"), long_but([(Mouse, {})], [(Mouse, {}), (Finger, PHONE), (Keys, {})])
+)
 def test_a_whole_round_of_every_kind_right_and_wrong(visit, host, make_hand, options, full):
     wrong = KINDS if full or make_hand is Mouse else ()
     round = round_of(*KINDS, *wrong)

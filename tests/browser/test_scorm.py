@@ -146,6 +146,7 @@ def test_an_instructors_lesson_is_closed_resumed_and_played_to_the_end(kind, upl
     assert grade(close(course)) == ("66.67", "completed")
 
 
+@pytest.mark.long
 def test_the_instructors_page_makes_what_the_command_line_does(command, site, host, visit):
     page = visit(f"{host.url}teach/").ready().page
 

@@ -85,6 +85,7 @@ def test_the_picture_of_the_fit_is_within_the_first_100_kilobytes(site):
     assert page.index(b"</svg>", page.index(b"data-lab-plot tabindex")) <= 100_000
 
 
+@pytest.mark.long
 def test_five_frames_start_as_they_come_into_view_and_download_python_once(visit, new_host):
     site = new_host()
     frame = f'<iframe src="{site.url}" width="250" height="500"></iframe>'

@@ -1,5 +1,7 @@
 """The lab under every model and view, for running inside the packed runtime as well."""
 
+from itertools import product
+
 from app.lab.examples import EXAMPLES
 from app.lab.settings.model import BASES, NOISES, PRIORS
 from app.lab.settings.view import VIEWS
@@ -19,13 +21,12 @@ def answers(reference, full):
         found[f"link/{example}"] = page.shown["link"]["fragment"]
     page.send("example", example="outliers")
     page.set(degree=3, bumps=4)
-    for basis in BASES.labels:
-        for noise in NOISES.labels:
-            for prior in PRIORS.labels:
-                page.set(basis=basis, noise=noise, prior=prior)
-                record(f"{basis}/{noise}/{prior}")
+    models = list(product(BASES.labels, NOISES.labels, PRIORS.labels))
+    for basis, noise, prior in models[:: 1 if full else 5]:
+        page.set(basis=basis, noise=noise, prior=prior)
+        record(f"{basis}/{noise}/{prior}")
     for view in VIEWS.labels:
-        for noise, prior in (("gaussian", "gaussian"), ("cauchy", "laplace")):
+        for noise, prior in (("gaussian", "gaussian"), ("cauchy", "laplace"))[: 1 + full]:
             page.set(basis="polynomial", degree=1, view=view, noise=noise, prior=prior)
             found[f"{view}/{noise}"] = page.text("caption") if view != "none" else ""
             page.send("grab", **page.place_of(3))

@@ -28,16 +28,18 @@ def ensure():
     # Ubuntu's package is a snap, so only Debian's is used.
     if release.exists() and "ID=debian" in release.read_text().split() and os.geteuid() == 0:
         subprocess.run(["apt-get", "update", "-qq"], check=True)
-        subprocess.run(["apt-get", "install", "-y", "-qq", "chromium"], check=True)
+        subprocess.run(
+            ["apt-get", "install", "-y", "-qq", "--no-install-recommends", "chromium"], check=True
+        )
     elif subprocess.run([sys.executable, "-m", "playwright", "install", "chromium"]).returncode:
         sys.exit(f"Chromium could not be installed. Put it on PATH, or its path in {SETTING}.")
 
 
 @contextmanager
-def chromium():
+def chromium(*flags):
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(
-            executable_path=find(playwright), args=["--disable-quic"]
+            executable_path=find(playwright), args=["--disable-quic", *flags]
         )
         yield browser
         browser.close()
