@@ -1,10 +1,8 @@
 """Refits a second while a point or slider is dragged, and the final fit after release."""
 
-import json
-from collections import Counter
 from statistics import median
 
-from tests.benchmark.measuring import table
+from tests.benchmark.measuring import cpu_spent, table
 from tests.benchmark.scenarios import PAIRS, PICTURES, SEED, scenario, told
 from tests.benchmark.screening import POINTS
 from tests.benchmark.watching import watched
@@ -74,23 +72,14 @@ def _slowed(lab):
     return min(drags), reached
 
 
-def _profile(browser, lab, label, model, what):
+def _profile(lab, label, model, what):
     """Milliseconds of CPU for each refit."""
     lab.show(**scenario(POINTS, **model, **PICTURES[label]))
     held = lab.hold(what)
-    kinds = ["devtools.timeline", "disabled-by-default-devtools.timeline"]
-    browser.start_tracing(page=lab.page, categories=kinds)
-    lab.swing(held, 1)
-    events = json.loads(browser.stop_tracing())["traceEvents"]
+    spent = cpu_spent(lab.page, lambda: lab.swing(held, 1))
     refits = lab.page.evaluate("clocks.paints.length")
     lab.let_go()
-    threads = {
-        (e["pid"], e["tid"]): e["args"]["name"] for e in events if e["name"] == "thread_name"
-    }
-    spent = Counter()
-    for event in events:
-        spent[threads.get((event["pid"], event["tid"])), event["name"]] += event.get("tdur", 0)
-    return [f"{spent[part] / 1000 / refits:.1f}" for part in _PARTS.values()]
+    return [f"{spent[part] / refits:.1f}" for part in _PARTS.values()]
 
 
 def _case(label, model, what):
@@ -119,7 +108,7 @@ def section(browser, site):
         )
         slowest, latest = min(runs, key=lambda run: run[3]), max(runs, key=lambda run: run[3].lag)
         profiled = [("None", {}, "point"), ("Weight space", {}, "point"), slowest[:3]]
-        profiles = [[_case(*case), *_profile(browser, lab, *case)] for case in profiled]
+        profiles = [[_case(*case), *_profile(lab, *case)] for case in profiled]
 
     def rate(what, target, drag, where):
         return [what, f"{target}/s", f"{drag.rate:.0f}/s", f"{drag.worker:.1f} ms", where]

@@ -1,8 +1,10 @@
 """Measurements through the page, shared by the benchmark's sections."""
 
+import json
 import os
 import platform
 import statistics
+from collections import Counter
 from pathlib import Path
 
 SPREAD = ["What", "Target", "Within it", "Median", "Worst", "Where"]
@@ -28,3 +30,17 @@ def spread(what, times, target):
     within = f"{sum(time <= target for time in times.values())} of {len(times)}"
     found = (f"{time:.0f} ms" for time in (statistics.median(times.values()), times[worst]))
     return [what, f"{target} ms", within, *found, f"`{worst}`"]
+
+
+def cpu_spent(page, action):
+    """Milliseconds of CPU during `action`, by the thread and the event of Chromium's trace."""
+    browser = page.context.browser
+    kinds = ["devtools.timeline", "disabled-by-default-devtools.timeline", "v8.wasm"]
+    browser.start_tracing(page=page, categories=kinds)
+    action()
+    events = json.loads(browser.stop_tracing())["traceEvents"]
+    names = {(e["pid"], e["tid"]): e["args"]["name"] for e in events if e["name"] == "thread_name"}
+    spent = Counter()
+    for event in events:
+        spent[names.get((event["pid"], event["tid"])), event["name"]] += event.get("tdur", 0) / 1000
+    return spent

@@ -9,7 +9,7 @@ from pathlib import Path
 from statistics import median
 
 from tests.benchmark.floor import floor_files
-from tests.benchmark.measuring import table
+from tests.benchmark.measuring import cpu_spent, table
 from tests.benchmark.stock import stock_files
 from tests.support.driver import DESKTOP
 from tests.support.host import Host
@@ -24,6 +24,15 @@ _WHEN = """() => new Promise(resolve => {{
     const poll = () => ({}) ? resolve(performance.now()) : setTimeout(poll, 10);
     poll();
 }})"""
+# The thread and the event in Chromium's trace.
+_PARTS = {
+    "V8 optimising Python, in the background": (
+        "ThreadPoolForegroundWorker",
+        "wasm.TopTierCompilation",
+    ),
+    "The page: layout, Bokeh and the widgets": ("CrRendererMain", "RunTask"),
+    "The browser's own thread": ("CrBrowserMain", "RunTask"),
+}
 PROJECT = Path(__file__).parents[2]
 
 
@@ -40,6 +49,18 @@ def _start(browser, host, ready, path=""):
 def _medians(browser, pages, runs):
     rounds = [[_start(browser, *page) for page in pages] for _ in range(runs)]
     return [[*map(median, zip(*each, strict=True))] for each in zip(*rounds, strict=True)]
+
+
+def _profile(browser, host, ready):
+    with browser.new_context(**DESKTOP) as context:
+        page = context.new_page()
+
+        def start():
+            page.goto(host.url, wait_until="commit")
+            page.evaluate(_WHEN.format(ready))
+
+        spent = cpu_spent(page, start)
+    return [f"{spent[part]:.0f} ms" for part in _PARTS.values()]
 
 
 def _memory(browser, host, ready):
@@ -91,6 +112,7 @@ def section(browser, site):
         others = [(host, OURS, "quiz/"), (host, OURS, "lessons/overfitting/")]
         fast = _medians(browser, pages + others, RUNS)
         unzipped = [_start(browser, plain, *page[1:])[1] for page in (pages[0], *others)]
+        profiles = [_profile(browser, *page) for page in pages[::2]]
         repeat = _repeat(browser, host)
         for each in (host, empty, converted):
             each.line = LINE
@@ -131,4 +153,8 @@ Cold cache, loopback, gzip; medians of {RUNS} alternating runs ({SLOW_RUNS} on t
 Stock is a small regression app through `panel convert --to pyodide-worker`, served locally, with
 its packages in one zip in place of micropip's installs. The floor is an empty page whose worker
 starts our packed Pyodide and imports NumPy. Memory is the renderer's private memory, six seconds
-after it is ready."""
+after it is ready.
+
+Python's own thread shares the cores with this work, which is why the lab is slower than the floor:
+
+{table(["CPU until ready", "The lab", "The floor"], zip(_PARTS, *profiles, strict=True))}"""

@@ -80,3 +80,9 @@ def test_after_one_visit_all_of_it_works_offline_and_a_release_is_never_mixed(vi
     last.goto(host.url)
     assert len(Reader(last).ready().state["x"]) == 12
     assert last.title().startswith("New ")
+
+    # A site that is taken down leaves its address to whatever comes next.
+    host.faults.clear()
+    host.files = {"index.html": b"<title>Another site</title>"}
+    last.goto(host.url)
+    assert last.title() == "Another site"

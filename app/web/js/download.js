@@ -29,6 +29,7 @@ export function download({ url, title }, { base, patience, again }, onbytes = ()
       // The name holds a hash, so any copy in the browser's cache will do, unless it proved bad.
       const cache = again || failed.has(url) ? "reload" : "force-cache";
       const response = await fetch(new URL(url, base), { signal: abort.signal, cache });
+      if (response.status === 404) throw new Error("the server no longer has it. If the site has just been updated, reload the page");
       if (!response.ok) throw new Error(`the server answered ${response.status}`);
       const unzipped = response.body.pipeThrough(counter).pipeThrough(new DecompressionStream("gzip"));
       await unzipped.pipeTo(writable, { preventAbort: true });

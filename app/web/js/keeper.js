@@ -46,8 +46,9 @@ async function activate() {
 async function isOutdated(cacheName) {
   try {
     const response = await fetch("version.txt", { cache: "no-store", signal: AbortSignal.timeout(PATIENCE) });
-    const version = await response.text();
-    return /^[0-9a-f]{12}$/.test(version) && FAMILY + version !== cacheName;
+    // The site was taken down, and something else may live at its address now.
+    if ([404, 410].includes(response.status)) registration.unregister();
+    return response.status < 500 && FAMILY + (await response.text()) !== cacheName;
   } catch {
     return false;
   }
