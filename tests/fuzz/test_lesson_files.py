@@ -126,3 +126,8 @@ def test_the_worst_lessons(outcome, name):
     text, cause = WORST[name]
     found = outcome(text)
     assert cause in found.cause if cause else isinstance(found, Lesson)
+
+
+def test_a_heading_inside_a_task_starts_no_step(outcome):
+    quoted = outcome(SPRING.replace("\n> ", "\n> ## Now\n> ", 1))
+    assert len(quoted.sections) == len(outcome(SPRING).sections)

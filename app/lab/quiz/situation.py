@@ -111,7 +111,11 @@ def power(scene: Scene) -> float:
 
 def size(scene: Scene, fit: core.Fit, q: float | None = None) -> float:
     """The prior's own measure of the penalised weights."""
-    return float((np.abs(offsets(scene, fit)) ** (q or power(scene))).sum())
+    with np.errstate(over="ignore"):
+        total = float((np.abs(offsets(scene, fit)) ** (q or power(scene))).sum())
+    if not math.isfinite(total):
+        raise start_over("The weights here are too large to compare.")
+    return total
 
 
 def size_name(scene: Scene, q: float | None = None) -> str:

@@ -113,7 +113,7 @@ def _lesson(path: Path, tokens: Sequence[Token]) -> Lesson:
     front, own = Fields(tokens[0].content, 2, FRONT_MATTER), _fenced(tokens, "question")
     body = [token for token in tokens[1:] if not _fenced([token], "question")]
     starts = [
-        at for at, token in enumerate(body) if (token.type, token.tag) == ("heading_open", "h2")
+        at for at, t in enumerate(body) if (t.type, t.tag, t.level) == ("heading_open", "h2", 0)
     ]
     if starts[:1] != [0]:
         raise MistakeError(line_of(body[0]) if body else 1, "start each step with a ## heading")
