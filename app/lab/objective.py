@@ -29,8 +29,8 @@ from app.lab.state import State
 LOSS_NAMES = {
     "gaussian": "squared",
     "laplace": "absolute",
-    "student": "log",
-    "cauchy": "log",
+    "student": "Student-t",
+    "cauchy": "Cauchy",
     "power": "power",
 }
 _RESIDUAL, _WEIGHT = sub(var("r"), var("i")), sub(var("w"), var("j"))

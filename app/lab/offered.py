@@ -143,6 +143,13 @@ def _given(options: Options, state: State) -> Iterator[str]:
             yield f"<span>{control.label} <b>{escape(value)}</b></span>"
 
 
+def can_be_asked(options: Options, state: State) -> bool:
+    """Whether the student can ever have the MAP that each of the card's questions is about."""
+    if state.prior == "none" and "prior" not in options.controls:
+        return False
+    return state.basis != "formula" or "basis" in options.controls
+
+
 def _absent(visit: Visit, state: State) -> list[str]:
     """The parts of the page that embed.css takes out."""
     options = visit.options
@@ -150,6 +157,7 @@ def _absent(visit: Visit, state: State) -> list[str]:
     filled |= {place.removesuffix("-more") for place in filled}
     absent = [place for place in PLACES if place not in filled]
     absent += [part for part in PARTS if not options.has(part)]
+    absent += ["quiz"] * (options.has("quiz") and not can_be_asked(options, state))
     absent += {"edit": [], "move": ["editing"], "fixed": ["editing", "moving"]}[options.points]
     if options.points == "fixed" and not filled.intersection(CARDS):
         absent.append("history")

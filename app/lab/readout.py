@@ -31,6 +31,9 @@ def log_posterior(scene: Scene, fit: core.Fit) -> float:
     """Log-likelihood plus log-prior of any fit of the scene's basis, under the scene's prior."""
     assert scene.map is not None
     assert scene.map.prior is not None
+    if math.isinf(fit.log_likelihood):
+        # The prior of huge weights may overflow the other way, and the sum would be nan.
+        return float(fit.log_likelihood)
     penalised = fit.prior_weights[scene.map.penalized]
     return float(fit.log_likelihood + scene.map.prior.log_density(penalised).sum())
 
@@ -38,7 +41,7 @@ def log_posterior(scene: Scene, fit: core.Fit) -> float:
 def scores(scene: Scene, masks: Masks) -> str:
     fits = list(scene.estimates.values())
     if not fits:
-        return ""
+        return "<p>Scores and weights appear here once there is a fit.</p>"
     rows = {"log-likelihood": [number(fit.log_likelihood, 4) for fit in fits]}
     if scene.map:
         rows["+ log-prior"] = [number(log_posterior(scene, fit), 4) for fit in scene.fits.values()]

@@ -42,8 +42,9 @@ def _add_lms_commands(commands: "argparse._SubParsersAction[argparse.ArgumentPar
             help="such as ridge,lasso, or all; default: MLE versus MAP",
         )
         which.add_argument("--questions", type=_names, default=[], help="these families, in order")
-        which.add_argument("--link", help="the round of a class link, with its seed")
-        command.add_argument("--seed", type=int, help="default: 1")
+        which.add_argument("--link", help="the round of a class link")
+    quiz.add_argument("--seed", type=int, help="default: the link's, or 1")
+    questions.add_argument("--seed", type=int, help="default: a random one, which is printed")
     quiz.add_argument(
         "--same-numbers", action="store_true", help="give every first attempt the seed's numbers"
     )

@@ -71,9 +71,11 @@ def _package(options: Namespace) -> tuple[str, bytes]:
 
 
 def _questions(options: Namespace) -> tuple[str, bytes]:
-    choice = _quiz(options)
-    families = families_of(choice)
-    made = banks.export(options.form, families, options.variants, choice.seed)
+    families = families_of(_quiz(options))
+    # Not a class link's seed, which the students have.
+    seed = banks.fresh_seed() if options.seed is None else options.seed
+    made = banks.export(options.form, families, options.variants, seed)
+    print(f"To make it again, use --seed {seed}. Keep that private: it gives the answers.")
     if drawn := sorted(set(families) - set(banks.exportable(families))):
         print(f"Left out, since they are answered on a plot: {', '.join(drawn)}")
     return made

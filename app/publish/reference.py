@@ -24,6 +24,8 @@ Each lesson is at `lessons/SLUG/`, and each step has a link of its own, so you c
 the projector; the type grows with the window. A step asks for a prediction or a change, notices
 it, and then explains. "Show me" does the task, and printing gives all of the text.
 
+- For a lecture, choose a lesson or set up the lab on the site's **Teach** page, and open it in
+  projector mode, which has larger type and marks. [embedding.md](embedding.md) covers that page.
 - For homework, link to a lesson or to a [class round of the quiz](quiz.md).
 - To add lessons, data or questions, see [writing-lessons.md](writing-lessons.md).
 - A finished step is kept in the student's browser alone, under the key

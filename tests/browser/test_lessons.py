@@ -6,6 +6,7 @@ import pytest
 from app.publish.lessons.course import course
 from app.publish.lessons.reading import CLOSING, read
 from app.publish.site import site_files
+from tests.support.driver import PHONE
 from tests.support.lengths import long_but
 from tests.support.lessons import Reader
 
@@ -111,3 +112,18 @@ def test_an_instructors_own_lesson_plays_to_the_end_and_stays_answered(visit, ne
     reader.page.reload()
     reader.step.get_by_text("2 of 3 right").wait_for()
     assert reader.page.locator("article > header nav .done").count() == 3
+
+
+@pytest.mark.long
+def test_a_phone_pins_weight_space_and_keeps_a_verdict_in_sight(visit, host):
+    reader = Reader(
+        visit(f"{host.url}lessons/ridge/#who-wins-with-more-data", **PHONE).page
+    ).ready()
+    pinned = reader.page.locator(".pinned")
+    pinned.locator('[data-figure="view1"]').wait_for()
+    reader.step.locator('.guess[data-right="false"]').first.tap()
+    reader.set()
+    cover, verdict = pinned.bounding_box(), reader.step.get_by_text("Not quite").bounding_box()
+    assert cover["y"] + cover["height"] <= verdict["y"] < reader.after.bounding_box()["y"] < 844
+    reader.follow("Next")
+    pinned.locator('[data-figure="plot"]').wait_for()

@@ -169,5 +169,10 @@ def test_the_instructors_page_makes_what_the_command_line_does(command, site, ho
 
     page.get_by_role("radio", name="A lesson").check()
     page.get_by_label("Variants of each").fill("1")
-    bank = command(site, "questions", "moodle", "--topics", "conditional", "--variants", 1)
+    bank = download("Download Moodle XML")
+    seed = page.get_by_text("use the seed").inner_text().split()[-1].rstrip(".")
+    asked = ["questions", "moodle", "--topics", "conditional", "--variants", 1]
+    assert bank == command(site, *asked, "--seed", seed)
+    assert download("Download Moodle XML") != bank
+    page.get_by_label("Their seed").fill(seed)
     assert download("Download Moodle XML") == bank

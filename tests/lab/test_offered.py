@@ -207,3 +207,18 @@ def test_no_run_of_events_gets_round_the_limits(full):
             if points == "fixed":
                 assert np.array_equal([page.state.x, page.state.y], [start.x, start.y])
     assert {"x", "view"} <= changed
+
+
+@pytest.mark.parametrize(
+    ("controls", "values", "shown"),
+    [
+        ("noise", {}, True),
+        ("noise", {"prior": "none"}, False),
+        ("prior", {"prior": "none"}, True),
+        ("prior", {"basis": "formula"}, False),
+        ("basis", {"basis": "formula"}, True),
+    ],
+)
+def test_the_card_is_left_out_where_no_control_can_bring_a_map(controls, values, shown):
+    page = Framed(f"controls={controls}", fragment(**values))
+    assert ("quiz" not in page.absent) == shown

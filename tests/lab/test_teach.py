@@ -199,3 +199,17 @@ def test_links_that_students_could_not_open_come_with_a_caution():
     page = Teach()
     page.send("teach-set-up", fragment=f"v=1&points=9000-{'0' * 32}&end")
     assert "too many for a link" in page.shown["caution"]["text"]
+
+
+def test_the_qr_code_repeats_the_caution_that_it_covers():
+    page = Teach(site="http://localhost:8000/")
+    page.send("teach-code", showing=True)
+    assert "only on this computer" in page.shown["code-caution"]["text"]
+
+
+def test_the_instructor_is_told_when_the_card_is_left_out():
+    page = Teach()
+    page.send("teach-set-up", fragment=link.write(opening_state().changed({"prior": "none"})))
+    assert "is left out" not in page.html("offered")
+    page.send("teach-choose", name="controls", value="prior", on=False)
+    assert "is left out" in page.html("offered")

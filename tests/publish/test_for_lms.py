@@ -130,6 +130,14 @@ def test_the_questions_command_writes_the_export(run, form):
     assert (path.name, path.read_bytes()) == banks.export(form, ["find-lambda"], 2, 9)
 
 
+def test_without_a_seed_each_export_differs_and_says_how_to_repeat_it(run, capsys):
+    command = ["questions", "moodle", "--questions", "find-lambda", "--out", "bank.xml"]
+    first = run(*command).read_bytes()
+    seed = re.search(r"--seed (\d+)", capsys.readouterr().out)[1]
+    assert run(*command).read_bytes() != first
+    assert run(*command, "--seed", seed).read_bytes() == first
+
+
 def test_a_command_replaces_its_own_file_but_not_one_that_was_edited(run):
     command = ["scorm", "quiz", "--site", SITE, "--out", "week3.zip"]
     first = run(*command).read_bytes()

@@ -7,6 +7,7 @@ from app.lab import link
 from app.lab.buttons import button
 from app.lab.examples import opening_state
 from app.lab.notation import counted
+from app.lab.offered import can_be_asked
 from app.lab.options import LISTS, PARTS, SOURCES
 from app.lab.quiz.bank import bank
 from app.lab.quiz.topics import TOPICS
@@ -73,7 +74,7 @@ def _lab(choice: Choice) -> str:
     return (
         f'<p class="holds"><b>{"Your set-up" if choice.lab else "The opening example"}:</b> '
         f"{counted(len(state.x), 'point')}, {curve.lower()}{model}.</p>"
-        '<p class="about">To change it, choose <b>Set it up</b> in the preview.</p>'
+        '<p class="about">Change it in the preview, under <b>Set it up</b>.</p>'
     )
 
 
@@ -155,6 +156,10 @@ def _limits(choice: Choice) -> str:
         else _tick("parts", name, text, False, "It would replace the points.", usable=False)
         for name, text in PARTS.items()
     )
+    no_card = (
+        f'<p class="about">“{PARTS["quiz"]}” is left out: it asks about the MAP, and students '
+        "cannot get one here. Set up a prior, or let them choose it.</p>"
+    )
     return (
         _row("Points", segments("points", "Points", POINTS, options.points))
         + _heading("Controls", "controls")
@@ -165,6 +170,7 @@ def _limits(choice: Choice) -> str:
         + f'<div class="wrapped" role="group" aria-label="Views">{"".join(views)}</div>'
         + _heading("Panels and menus", "parts")
         + f'<div class="wrapped" role="group" aria-label="Panels and menus">{"".join(parts)}</div>'
+        + no_card * (options.has("quiz") and not can_be_asked(options, state))
     )
 
 

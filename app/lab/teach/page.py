@@ -129,8 +129,10 @@ def _caution(choice: Choice, preview: Preview) -> str:
     return "These links work only on this computer. Publish the site, and make them there."
 
 
-def _code(link: str) -> dict[str, dict[str, Any]]:
-    svg, caution = qr.code(link)
+def _code(link: str, about_link: str) -> dict[str, dict[str, Any]]:
+    """The dialog covers the page's own caution about the link, and so repeats it."""
+    svg, about_code = qr.code(link)
+    caution = f"{about_link} {about_code}".strip()
     return {"code": {"html": svg, "hidden": not svg}, "code-caution": {"text": caution}}
 
 
@@ -160,7 +162,7 @@ def present(desk: Desk) -> Presentation:
         "projector": {"href": choice.address(projector=True)},
         "caution": {"text": _caution(choice, preview)},
         "code-title": {"text": choice.title},
-        **(_code(link) if preview.with_code else {}),
+        **(_code(link, _caution(choice, preview)) if preview.with_code else {}),
         "choice": {
             **{n: getattr(choice, n) for n in ("kind", "lesson", "step", "seed", "title", "site")},
             "topics": sorted(choice.topics),

@@ -73,11 +73,12 @@ def _questions(desk: Desk, form: str, scope: str, variants: str, seed: str) -> D
     families = list(bank()) if scope == "all" else families_of(desk.ongoing["choice"])
     if not families:
         raise ValueError("the quiz has no questions on this lesson; choose “Every topic”")
-    numbers = _whole(variants, "the number of variants"), _whole(seed, "the seed")
-    steps = banks.exporting(form, families, *numbers)
+    used = _whole(seed, "the seed") if seed.strip() else banks.fresh_seed()
+    steps = banks.exporting(form, families, _whole(variants, "the number of variants"), used)
     kept = len(banks.exportable(families))
     drawn = f" It leaves out {len(families) - kept} answered on a plot." * (kept < len(families))
     told = f" It holds variants of {counted(kept, 'question')}.{drawn}"
+    told += f" To make it again, use the seed {used}."
     return _more_questions(desk.keeping("exporting", (steps, told)))
 
 

@@ -4,6 +4,8 @@ import { takeFocus } from "./attention.js";
 const STOPS = "a[href], button, input, select, textarea, summary, [tabindex='0']";
 // Boxes of a fixed size, whose text may outgrow them.
 const SCROLLERS = ".caption, .footnote, .objective[role], .formula, .matrices, .prompt, .solution, .concepts, .scroll";
+// Boxes of numbers, which would mislead if they seemed to end where they are cut.
+const READOUTS = ".remarks, .card.equations, .card.numbers, .card.weights";
 const GAP = 8;
 
 const usable = (element) =>
@@ -36,8 +38,15 @@ export function rescueFocus() {
   }
 }
 
-/** Text that has to be scrolled must be reachable by Tab. */
+function markCuts() {
+  for (const box of document.querySelectorAll(READOUTS)) {
+    box.toggleAttribute("data-cut", box.scrollHeight - box.scrollTop - box.clientHeight > 4);
+  }
+}
+
+/** Text that has to be scrolled must say so, and be reachable by Tab. */
 export function offerScrollers() {
+  markCuts();
   for (const box of document.querySelectorAll(SCROLLERS)) {
     const scrolls = /auto|scroll/.test(getComputedStyle(box).overflow);
     const overflows = box.scrollHeight > box.clientHeight + 1 || box.scrollWidth > box.clientWidth + 1;
@@ -62,7 +71,7 @@ function uncover(element) {
     const [own, over] = [element, cover].map((each) => each.getBoundingClientRect());
     const by = cover.matches(".pinned") ? own.top - over.bottom - GAP : own.bottom - over.top + GAP;
     const atSide = over.height > 0.8 * innerHeight;
-    if (!atSide) (cover.matches(".onward") ? cover.closest("article") : window).scrollBy(0, by);
+    if (!atSide) (cover.closest("html:not([data-embed]) article") ?? window).scrollBy(0, by);
   }
   for (const dialog of covering(element, "dialog[open]")) dialog.dispatchEvent(new Event("cancel"));
   const banners = document.querySelector(".banners");
@@ -70,6 +79,11 @@ function uncover(element) {
 }
 
 export function followFocus() {
+  const resizes = new ResizeObserver(markCuts);
+  for (const box of document.querySelectorAll(READOUTS)) {
+    resizes.observe(box);
+    box.addEventListener("scroll", markCuts);
+  }
   addEventListener("pointerdown", () => (trail = []), true);
   addEventListener("focusin", (event) => {
     const { target } = event;

@@ -16,9 +16,11 @@ const OUTCOMES = { done: "✓ Done", right: "Right", wrong: "Not quite" };
 const bridge = new Bridge();
 const { send, figures, watchers } = bridge;
 const [dials, asked] = document.querySelector(".spare").children;
-const companion = bridge.slots.companion;
+const { companion, stage, "view1:panel": firstPanel } = bridge.slots;
+const bench = document.querySelector(".bench");
 const narrow = matchMedia("(max-width: 1000px)");
 const oneColumn = matchMedia("(max-width: 599px)");
+const threeColumns = matchMedia("(min-width: 900px)");
 const html = document.documentElement;
 const articles = new Map();
 const here = () => location.pathname.replace(/index\.html$/, "");
@@ -51,13 +53,31 @@ function reveal(outcome) {
   tick();
 }
 
-/** On a phone, and in a frame that scrolls, the second picture goes right under the controls that change it. */
-function placeCompanion() {
-  const inText = html.hasAttribute("data-embed") ? !html.hasAttribute("data-fitted") || oneColumn.matches : narrow.matches;
-  if (inText) (section.querySelector(".task") ?? section.querySelector(".dock")).after(companion);
-  else bridge.slots.stage.after(companion);
+/** Whether there is room to pin only one picture, and the step is about weight space. */
+function pinsWeights() {
+  const onePicture = (html.hasAttribute("data-embed") ? oneColumn : narrow).matches;
+  return onePicture && !!step && !step.points && bridge.values.state?.view === "weights" && !companion.hidden && !firstPanel.hidden;
 }
-for (const width of [narrow, oneColumn]) width.addEventListener("change", placeCompanion);
+
+/** With no room beside the text, the second picture goes right under the controls that change it. */
+function placeCompanion() {
+  const roomInFrame = html.hasAttribute("data-fitted") ? !oneColumn.matches : threeColumns.matches;
+  const inText = html.hasAttribute("data-embed") ? !roomInFrame : narrow.matches;
+  const swapped = pinsWeights();
+  if (swapped !== firstPanel.matches(".pinned")) {
+    firstPanel.classList.toggle("pinned", swapped);
+    stage.classList.toggle("pinned", !swapped);
+    bench.prepend(swapped ? firstPanel : stage);
+    if (!swapped) companion.querySelector("progress").after(firstPanel);
+  }
+  // Nothing comes between a verdict and its explanation.
+  const above = swapped || section.querySelector(".guess") ? ".after" : ".task";
+  if (inText) (section.querySelector(above) ?? section.querySelector(".dock")).after(companion);
+  else stage.after(companion);
+  if (swapped) companion.after(stage);
+}
+addEventListener("lab:update", () => pinsWeights() !== firstPanel.matches(".pinned") && placeCompanion());
+for (const width of [narrow, oneColumn, threeColumns]) width.addEventListener("change", placeCompanion);
 new MutationObserver(placeCompanion).observe(html, { attributeFilter: ["data-fitted"] });
 
 /** Shows the step in the address, afresh. */
@@ -141,6 +161,8 @@ addEventListener("click", (event) => {
     for (const guess of section.querySelectorAll(".guess")) guess.disabled = true;
     reveal({ true: "right", false: "wrong" }[pressed.dataset.right] ?? "shown");
     present(section.querySelector(".after"));
+    // If both do not fit, the verdict comes first.
+    if (pressed.matches(".guess")) bringIntoView(section.querySelector(".task"));
     send({ type: "solve" });
   } else if (pressed.matches("[href^='#'], [data-next-lesson]") && !(event.ctrlKey || event.metaKey || event.shiftKey)) {
     event.preventDefault();

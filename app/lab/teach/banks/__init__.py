@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
+from random import SystemRandom
 
 from app.lab.quiz.bank import bank
 from app.lab.quiz.question import Challenge, Family, Sketch
@@ -11,6 +12,11 @@ from app.lab.teach.banks.variants import group
 FORMS = {"moodle": ("moodle.xml", moodle.write), "qti": ("qti.zip", qti.write)}
 MOST_VARIANTS = 50
 MOST_SEED = 999_999_999
+
+
+def fresh_seed() -> int:
+    """The generator is public, so a seed that students could guess would give them the key."""
+    return SystemRandom().randint(0, MOST_SEED)
 
 
 @cache
