@@ -125,5 +125,5 @@ def test_a_phone_pins_weight_space_and_keeps_a_verdict_in_sight(visit, host):
     reader.set()
     cover, verdict = pinned.bounding_box(), reader.step.get_by_text("Not quite").bounding_box()
     assert cover["y"] + cover["height"] <= verdict["y"] < reader.after.bounding_box()["y"] < 844
-    reader.follow("Next")
+    reader.page.get_by_role("link", name="Step 2").tap()
     pinned.locator('[data-figure="plot"]').wait_for()
