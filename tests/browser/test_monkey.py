@@ -1,6 +1,5 @@
 """Random use: no error, no nonsense on screen, and the page equals its own link."""
 
-import math
 from itertools import product
 
 import pytest
@@ -14,16 +13,29 @@ from tests.support.monkey import WATCH_WORKER, Monkey
 ACTIONS = {"": 250, "quiz/": 120, "lessons/": 130}
 SHOWN = {
     "": ("objective", "scores", "weights", "remarks", "quiz", "caption"),
-    "quiz/": ("track", "question", "report"),
+    "quiz/": ("track", "report"),
     "lessons/": ("objective", "weights", "caption", "legend"),
 }
+_GO_ON_DRAGGING = """async ([x, y, frames]) => {
+    const plot = document.querySelector("[data-lab-plot]");
+    let drawn = 0;
+    addEventListener("lab:update", () => drawn++);
+    for (let step = 1; drawn < frames; step++) {
+        const at = {clientX: x + 30 * Math.cos(step / 9), clientY: y + 60 * Math.sin(step / 7)};
+        plot.dispatchEvent(new PointerEvent("pointermove", {...at, isPrimary: true}));
+        await new Promise(requestAnimationFrame);
+    }
+}"""
 
 
 def _shown(lab, slots):
     lab.page.evaluate("untilIdle()")
-    found = [lab.page.locator(f'[data-slot="{slot}"]') for slot in slots]
-    state = lab.page.evaluate("[window.lab?.getState(), window.lab?.getResult()]")
-    return [each.inner_text() for each in found if each.is_visible()], state
+    parts = [*(f'[data-slot="{slot}"]' for slot in slots), ".round .prompt", ".round #feedback"]
+    texts = lab.page.locator(", ".join(parts)).filter(visible=True).all_inner_texts()
+    # A lesson's closing questions have no lab.
+    if lab.page.locator(".closing.current").count():
+        return texts
+    return texts, lab.page.evaluate("[window.lab?.getState(), window.lab?.getResult()]")
 
 
 @pytest.mark.parametrize(("place", "seed"), long_but([("", 0)], product(ACTIONS, range(4))))
@@ -45,16 +57,15 @@ def test_a_monkey_breaks_nothing(visit, host, full, place, seed):
 @pytest.mark.long
 def test_a_long_drag_does_not_leak(visit, host):
     lab = visit(host.url).ready()
-    lab.set(view="weights")
+    lab.set(view="residuals")
+    before = lab.state["y"][3]
     x, y = lab.pixel_of(3)
-    lab.page.evaluate("addEventListener('lab:update', () => window.drawn = -~window.drawn)")
     lab.mouse.move(x, y)
     lab.mouse.down()
-    step, held = 0, []
-    for frames in (1000, 11_000):
-        while lab.page.evaluate("window.drawn ?? 0") < frames:
-            for step in range(step, step + 100):  # noqa: B020
-                lab.mouse.move(x + 30 * math.cos(step / 9), y + 60 * math.sin(step / 7))
+    held = []
+    for frames in (500, 10_000):
+        lab.page.evaluate(_GO_ON_DRAGGING, [x, y, frames])
         held.append(private_bytes(lab.page))
     print(held)
+    assert lab.state["y"][3] != before
     assert held[1] < 1.1 * held[0]

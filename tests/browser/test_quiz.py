@@ -61,8 +61,13 @@ class Mouse:
 
 
 class Finger(Mouse):
+    _across = 0.15
+
     def press(self, locator):
-        locator.tap()
+        """On alternate ends: two quick taps on one spot are a double tap, which counts once."""
+        self._across = 1 - self._across
+        box = locator.bounding_box()
+        locator.tap(position={"x": self._across * box["width"], "y": box["height"] / 2})
 
     def press_at(self, locator, position):
         locator.tap(position=position)

@@ -52,8 +52,9 @@ _KEYS = (
     *("Enter", "Delete", "n", "p", "ArrowUp", "ArrowLeft", "Shift+ArrowDown", "Escape", "+", "-"),
     *("0", "h", "Control+z", "Control+Shift+z"),
 )
+# R² is called undefined, in its row of the scores, where y does not vary.
 _NONSENSE = re.compile(
-    r"\b(nan|NaN|inf|Infinity|undefined\b(?! at)|null|\[object)|[-−]0\.0+(?![\d.])"
+    r"\b(nan|NaN|inf|Infinity|null)\b|(?<!\t)undefined|\[object|[-−]0\.0+(?![\d.])"
 )
 
 

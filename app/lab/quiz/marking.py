@@ -10,6 +10,7 @@
 
 import json
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -87,10 +88,11 @@ def places(response: str, count: int) -> list[int]:
 
 
 def heights(sketch: Sketch, response: str) -> Array:
-    drawn = Numbers().check(Numbers().read(response))
-    if len(drawn) != len(sketch.x):
-        raise ValueError(f"the sketch needs {len(sketch.x)} heights")
-    return drawn
+    with suppress(ValueError):
+        drawn = Numbers().check(Numbers().read(response))
+        if len(drawn) == len(sketch.x):
+            return drawn
+    raise ValueError(f"the sketch needs {len(sketch.x)} heights")
 
 
 def attempted(question: Question, response: str) -> State:
