@@ -31,6 +31,10 @@ def _drag(lab, seconds, what, count=POINTS, **settings):
     return lab.dragged(what, seconds)[0]
 
 
+def _rate(what, target, drag, where):
+    return [what, f"{target}/s", f"{drag.rate:.0f}/s", f"{drag.worker:.1f} ms", where]
+
+
 def _grid(lab, cells):
     """For each picture: ridge, and the cell that was slowest in the worker."""
     for label, picture in PICTURES.items():
@@ -42,6 +46,13 @@ def _grid(lab, cells):
         slider = "sigma" if usual else "gamma"
         for model, what in [(usual, "point"), (usual, slider), *slowest]:
             yield label, model, what, _drag(lab, 0.8, what, **model, **picture)
+
+
+def small_case(lab):
+    """The worst noise model at 50 points and degree 5, as a row of the table."""
+    pairs = [pair | {"degree": 5} for pair in PAIRS if pair["prior"] == "gaussian"]
+    drag, pair = min(((_drag(lab, 2, "point", 50, **p), p) for p in pairs), key=lambda d: d[0])
+    return _rate("50 points, degree 5, each noise", 50, drag, told(pair))
 
 
 def _final_fits(lab):
@@ -100,6 +111,7 @@ def section(browser, site):
     with watched(browser, site) as lab:
         first = lab.dragged("point", 1)[0]
         opening = lab.warm_up().dragged("point", 1.5)[0]
+        small = small_case(lab)
         slowed, reached = _slowed(lab)
         runs, finals, many = (
             list(_grid(lab, cells)),
@@ -110,22 +122,20 @@ def section(browser, site):
         profiled = [("None", {}, "point"), ("Weight space", {}, "point"), slowest[:3]]
         profiles = [[_case(*case), *_profile(lab, *case)] for case in profiled]
 
-    def rate(what, target, drag, where):
-        return [what, f"{target}/s", f"{drag.rate:.0f}/s", f"{drag.worker:.1f} ms", where]
-
     final, final_model = max(finals, key=lambda each: each[0])
     lag = f"{latest[3].lag:.0f} ms", f"{latest[3].worker:.1f} ms", _case(*latest[:3])
     rows = [
-        rate("Default page", RATE, opening, f"{first.rate:.0f}/s in the first second after ready"),
-        rate(f"The same, CPU slowed {SLOWDOWN}×", 25, slowed, "the worse of a point and γ"),
-        rate(f"{POINTS} points", RATE, slowest[3], _case(*slowest[:3])),
+        _rate("Default page", RATE, opening, f"{first.rate:.0f}/s in the first second after ready"),
+        _rate(f"The same, CPU slowed {SLOWDOWN}×", 25, slowed, "the worse of a point and γ"),
+        small,
+        _rate(f"{POINTS} points", RATE, slowest[3], _case(*slowest[:3])),
         ["Pointer to paint, 95th percentile", f"{LAG} ms", *lag],
         ["Final fit", "150 ms", *(f"{each:.0f} ms" for each in final), told(final_model)],
     ]
     for kind, target, gaussian in (("Gaussian noise", 30, True), ("heavier tails", 10, False)):
         among = [each for each in many if (each[1]["noise"] == "gaussian") == gaussian]
         drag, pair = min(among, key=lambda each: each[0])
-        rows.append(rate(f"σ slider, 10,000 points, {kind}", target, drag, told(pair)))
+        rows.append(_rate(f"σ slider, 10,000 points, {kind}", target, drag, told(pair)))
     times = [cell[3] for cell in cells]
     in_time = sum(time < 1000 / RATE for time in times)
     head = ["View", "Ridge, a point", "Ridge, a slider", "Slowest cell", "Its worker", "Which"]

@@ -26,7 +26,7 @@ def section(browser, site):
                 reader.spent()
                 times[name] = reader.page.evaluate(_NEXT)
                 in_worker[f"`{name}`"] = reader.spent()[0]
-    rows = [spread("Next step", steps, TARGET), spread("Next lesson", openings, TARGET)]
+    rows = [spread("Next step", steps, TARGET), spread("Next lesson", openings, 300)]
     rows = [[*row, f"{in_worker[row[-1]]:.0f} ms"] for row in rows]
     return f"""## Lessons
 
