@@ -19,7 +19,7 @@ from playwright._impl._driver import compute_driver_executable
 from app.lab.data.reading.source import ENCODINGS
 from app.publish.downloads import CACHE, PYODIDE, WHEELS, cached_folder
 from app.publish.trimming import trim
-from app.publish.zipping import digest, zipped
+from app.publish.zipping import RECIPE, digest, zipped
 
 HERE = Path(__file__).parent
 PROJECT = HERE.parent.parent
@@ -167,6 +167,7 @@ def bundles() -> dict[str, bytes]:
     ]
     inputs += _tables().values()
     key = digest(
+        RECIPE,
         json.dumps([_roots(), _libraries().parent.name]).encode(),
         *(path.read_bytes() for path in inputs),
     )
