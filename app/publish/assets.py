@@ -3,25 +3,28 @@
 import json
 import re
 from dataclasses import dataclass, field
-from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
+from app.lab.teach.scorm.package import LAUNCHER
 from app.publish import bundles
-from app.publish.downloads import MORPHDOM, PYODIDE
+from app.publish.bokeh_script import bokeh_script
+from app.publish.downloads import PYODIDE
 from app.publish.fonts import FONTS
+from app.publish.scripts import scripts
 from app.publish.zipping import digest, zipped
+from app.ui.documents import models
 
 WEB = Path(__file__).parent.parent / "web"
 # Milliseconds without a byte, after which a download is taken to have stalled.
 PATIENCE = 15_000
-# These go into a page, or to the top of the site.
-_NOT_MODULES = ("boot.js", "mode.js", "keeper.js")
 _SOURCE_MAP = re.compile(rb"^//# sourceMappingURL=.*", re.MULTILINE)
 
 
 @dataclass
 class Assets:
+    # Its script is in every page, so that Python's downloads wait for no other.
+    worker: str
     files: dict[str, bytes] = field(default_factory=dict)
     # The path in the site of each file, by its plain name.
     paths: dict[str, str] = field(default_factory=dict)
@@ -34,14 +37,6 @@ class Assets:
     def put(self, name: str, path: str, content: bytes) -> None:
         self.paths[name], self.files[path] = path, content
 
-    def modules_of(self, entry: str) -> list[str]:
-        """A script of ours, with all that it imports."""
-        found = [entry]
-        for name in found:
-            imported = re.findall(r'from "\./(.+?)"', self.files[self.paths[name]].decode())
-            found += [each for each in dict.fromkeys(imported) if each not in found]
-        return found
-
     def config(self, root: str) -> dict[str, Any]:
         """What boot.js and the worker need to know, for a page that reaches the site by `root`."""
 
@@ -53,7 +48,7 @@ class Assets:
         return {
             "patience": PATIENCE,
             "session": bundles.SESSION,
-            "worker": root + self.paths["worker.js"],
+            "worker": self.worker,
             "loader": entry("pyodide.bin", "Python’s loader"),
             "glue": entry("pyodide-glue.bin", "Python’s script"),
             "lock": {"info": lock["info"], "packages": {}},
@@ -64,38 +59,28 @@ class Assets:
             ],
             "needs": self.bundle_names.index("start") + 1,
             "likely": bundles.likely_modules(),
-            "scripts": [
-                entry("morphdom.bin", "A script", provides="morphdom"),
-                entry("bokeh-core.bin", "Bokeh", provides="Bokeh"),
-                entry("bokeh-widgets.bin", "Bokeh’s widgets", provides="Bokeh.Widgets"),
-                entry("panel.bin", "Panel", provides="Bokeh.Panel"),
-            ],
+            "bokeh": entry("bokeh.bin", "Bokeh and Panel"),
         }
 
 
 def assets() -> Assets:
-    made = Assets()
-    bokeh = files("bokeh") / "server/static/js"
+    ours = scripts()
+    made = Assets(worker=ours.pop("worker.js").decode())
     programs = {
-        "python": PYODIDE.folder() / "pyodide.asm.wasm",
-        "pyodide": PYODIDE.folder() / "pyodide.mjs",
-        "pyodide-glue": PYODIDE.folder() / "pyodide.asm.mjs",
-        "morphdom": MORPHDOM.folder() / "dist/morphdom-umd.min.js",
-        "bokeh-core": bokeh / "bokeh.min.js",
-        "bokeh-widgets": bokeh / "bokeh-widgets.min.js",
-        "panel": files("panel") / "dist/panel.min.js",
+        "python": (PYODIDE.folder() / "pyodide.asm.wasm").read_bytes(),
+        "pyodide": (PYODIDE.folder() / "pyodide.mjs").read_bytes(),
+        "pyodide-glue": (PYODIDE.folder() / "pyodide.asm.mjs").read_bytes(),
+        "bokeh": bokeh_script(models()),
     }
-    for name, source in programs.items():
-        made.add(f"{name}.bin", zipped(_SOURCE_MAP.sub(b"", source.read_bytes())))
+    for name, program in programs.items():
+        made.add(f"{name}.bin", zipped(_SOURCE_MAP.sub(b"", program)))
     for name, bundle in bundles.bundles().items():
         made.add(f"{name}.bin", bundle)
         made.bundle_names.append(name)
     for font in FONTS:
         made.add(f"{font.name}.woff2", font.woff2())
-    ours = {
-        p.name: p.read_bytes() for p in sorted(WEB.glob("js/*.js")) if p.name not in _NOT_MODULES
-    }
-    folder = f"assets/scripts-{digest(*ours.values())}"
-    for name, content in ours.items():
-        made.put(name, f"{folder}/{name}", content)
+    for name, script in ours.items():
+        made.add(name, script)
+    launcher = (WEB / "js" / LAUNCHER).read_bytes()
+    made.put(LAUNCHER, f"assets/{digest(launcher)}/{LAUNCHER}", launcher)
     return made

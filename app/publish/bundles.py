@@ -14,10 +14,8 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from playwright._impl._driver import compute_driver_executable
-
 from app.lab.data.reading.source import ENCODINGS
-from app.publish.downloads import CACHE, PYODIDE, WHEELS, cached_folder
+from app.publish.downloads import CACHE, PYODIDE, WHEELS, cached_folder, node
 from app.publish.trimming import trim
 from app.publish.zipping import RECIPE, digest, zipped
 
@@ -81,11 +79,6 @@ def _roots() -> dict[str, list[str]]:
         "readers": [*(name for name in readers if not name.endswith(".workbook")), *codecs],
         "workbooks": readers,
     }
-
-
-def node() -> str:
-    """The Node that comes in Playwright's wheel."""
-    return compute_driver_executable()[0]
 
 
 def _in_pyodide(mounts: Mapping[str, Path], path: str = "", **job: Any) -> None:

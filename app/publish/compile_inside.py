@@ -34,6 +34,9 @@ def trace(bundles: dict[str, list[str]]) -> dict[str, list[str]]:
     """For each bundle, the modules that importing its roots adds to those before it."""
     from importlib import import_module
 
+    # What these import must be there when they do run.
+    for name in sys.modules["sitecustomize"].DEFERRED:
+        hasattr(sys.modules[name], "__all__")
     seen: set[str] = set()
     found = {}
     for name, roots in bundles.items():

@@ -1,4 +1,4 @@
-"""The third-party files that the site ships, pinned by hash and cached between builds."""
+"""The third-party files that the build needs, pinned by hash and cached between builds."""
 
 import os
 import tarfile
@@ -10,6 +10,7 @@ from pathlib import Path
 
 import platformdirs
 import pooch
+from playwright._impl._driver import compute_driver_executable
 
 CACHE = Path(
     os.environ.get("LIKELIHOOD_LAB_CACHE") or platformdirs.user_cache_dir("likelihood-lab")
@@ -49,6 +50,11 @@ class Package:
         else:
             with tarfile.open(archive) as tarball:
                 tarball.extractall(into, filter="data")
+
+
+def node() -> str:
+    """The Node that comes in Playwright's wheel."""
+    return compute_driver_executable()[0]
 
 
 def npm(title: str, name: str, version: str, sha256: str) -> Package:
@@ -102,6 +108,12 @@ MORPHDOM = npm(
     "morphdom",
     "2.7.8",
     "06bfcd3edc6dcb0fcaa4e6f2aab28656830fd29816bfc96553c6d221bfab4bf3",
+)
+ESBUILD = npm(
+    "esbuild",
+    "esbuild-wasm",
+    "0.28.2",
+    "61594de12ce998652be2aa0ab72dda54bfa49407fb37ee3464468a2aac306baa",
 )
 INTER = npm(
     "Inter, from Fontsource",

@@ -2,7 +2,6 @@
 
 import base64
 from collections.abc import Sequence
-from functools import cache
 from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, select_autoescape
@@ -29,7 +28,6 @@ _TEMPLATES = Environment(
 )
 # Bokeh defines a model where it first appears, so the order of keys must stand.
 _TEMPLATES.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
-_documents = cache(documents)
 
 
 def _css(sheets: Sequence[str], assets: Assets, root: str) -> Markup:
@@ -70,8 +68,7 @@ def page(
         boot=Markup((WEB / "js/boot.js").read_text(encoding="utf-8")),
         widget_css=_css(["widget"], assets, root),
         entry=root + assets.paths[script],
-        modules=[root + assets.paths[name] for name in assets.modules_of(script)],
-        documents=_documents(),
+        documents=documents(),
         first_frame={"text": text, "bytes": base64.b64encode(arrays).decode()},
         frame=frame,
         controls=CONTROLS,

@@ -29,7 +29,6 @@ def _emblem() -> Markup:
 def quiz_page(assets: Assets, built: Iterable[str]) -> bytes:
     """`built` holds the paths of the site's other files: it links only to lessons among them."""
     paths = set(built)
-    scripts = assets.config(ROOT)["scripts"]
     return page(
         "quiz.html",
         assets,
@@ -41,8 +40,6 @@ def quiz_page(assets: Assets, built: Iterable[str]) -> bytes:
             "session": "app.lab.quiz.assigned",
             "bundles": assets.config(ROOT)["bundles"][: assets.bundle_names.index("teach")],
             "needs": assets.bundle_names.index("quiz") + 1,
-            # It has a plot, but none of Panel's widgets.
-            "scripts": [each for each in scripts if each["provides"] in ("morphdom", "Bokeh")],
             "lessons": [slug for slug in TOPICS if f"lessons/{slug}/index.html" in paths],
             "largestFile": LARGEST_FILE,
         },

@@ -32,7 +32,6 @@ def teach_pages(assets: Assets, lessons: Sequence[Lesson]) -> dict[str, bytes]:
     # Only the browser knows the site's address.
     for name in ("embed-code", "student-link", "projector", "preview", "link"):
         del shown.parts[name]
-    scripts = assets.config(ROOT)["scripts"]
     html = page(
         "teach.html",
         assets,
@@ -43,7 +42,7 @@ def teach_pages(assets: Assets, lessons: Sequence[Lesson]) -> dict[str, bytes]:
         config={
             "session": "app.lab.teach.page",
             "needs": assets.bundle_names.index("teach") + 1,
-            "scripts": [each for each in scripts if each["provides"] == "morphdom"],
+            "bokeh": None,
             "lessons": listed,
         },
         here="teach/",

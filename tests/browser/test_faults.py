@@ -9,13 +9,12 @@ import pytest
 from tests.support.lengths import long_but
 
 FAULTS = ("missing", "truncated", "stalled")
-FILES = ("python-", "pyodide-glue", "/library-", "/start-", r"pyodide-(?!glue)", "morphdom")
-FILES += ("bokeh-core", "bokeh-widgets", "/panel-", "/worker.js", "/python.js")
-OWN_SCRIPTS = ("/lab.js", "/bridge.js", "/download.js")
+FILES = ("python-", "pyodide-glue", "/library-", "/start-", r"pyodide-(?!glue)", "bokeh-")
+OWN_SCRIPT = "/lab-"
 USUAL = {
     ("python-", "truncated"),
     ("/start-", "stalled"),
-    ("/bridge.js", "missing"),
+    (OWN_SCRIPT, "missing"),
 }
 POINTS = {"x": [-0.5, 0, 0.5], "y": [1, 0, 0.5]}
 
@@ -25,7 +24,7 @@ def _impatient(site, milliseconds):
     return {**site, "index.html": page}
 
 
-@pytest.mark.parametrize(("file", "fault"), long_but(USUAL, product(FILES + OWN_SCRIPTS, FAULTS)))
+@pytest.mark.parametrize(("file", "fault"), long_but(USUAL, product((*FILES, OWN_SCRIPT), FAULTS)))
 def test_a_failed_load_says_so_and_a_retry_keeps_the_work(visit, new_host, site, file, fault):
     (path,) = [path for path in site if re.search(file, path)]
     host = new_host(_impatient(site, 4000) if fault == "stalled" else site)

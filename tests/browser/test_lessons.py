@@ -62,7 +62,7 @@ def test_each_step_has_a_link_and_back_forward_and_reload_work(visit, host):
 
 def test_the_text_is_readable_before_python_and_within_100_kilobytes(visit, new_host):
     host = new_host(compress=True)
-    for part in ("python-", "bokeh-", "panel-"):
+    for part in ("python-", "bokeh-"):
         host.hold(part)
     reader = Reader(visit(f"{host.url}lessons/ridge/#the-prior-is-the-penalty").page)
     reader.expect_step("the-prior-is-the-penalty", live=False)

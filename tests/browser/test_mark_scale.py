@@ -2,10 +2,11 @@
 
 import pytest
 
-RESCALE = """async scale => {
+RESCALE = """scale => {
     document.documentElement.style.setProperty("--mark-scale", scale);
-    const {src} = document.querySelector("script[type=module][src]");
-    (await import(new URL("figure.js", src))).recolour();
+    // A change of theme has the figures read their styles again.
+    document.documentElement.dataset.theme = "light";
+    delete document.documentElement.dataset.theme;
 }"""
 
 

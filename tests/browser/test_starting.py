@@ -29,7 +29,7 @@ def test_a_link_pasted_over_the_address_opens_and_a_broken_one_says_so(lab):
 
 
 def test_a_fit_shows_before_python_and_work_done_meanwhile_is_kept(visit, host):
-    python, bokeh = host.hold("python-"), host.hold("bokeh-core")
+    python, bokeh = host.hold("python-"), host.hold("bokeh-")
     lab = visit(host.url)
     page, opening = lab.page, page_state(lab)
     assert page.locator("[data-lab-plot] path[stroke='var(--map)']").count()
@@ -101,7 +101,7 @@ def test_five_frames_start_as_they_come_into_view_and_download_python_once(visit
         started = [each.evaluate("Boolean(window.Bokeh)") for each in page.frames[1:]]
         assert not any(started[running:])
     large = [name for name, _ in site.served if name.endswith(".bin")]
-    assert len(large) == len(set(large)) > 8
+    assert len(large) == len(set(large)) >= 6
 
 
 def test_the_policy_stops_other_origins_and_eval_in_the_page_and_the_worker(visit, new_host):

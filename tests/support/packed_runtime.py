@@ -6,15 +6,15 @@ import zipfile
 from pathlib import Path
 
 from app.publish.downloads import PYODIDE
+from app.publish.scripts import SOURCES
 from tests.support.host import Host
 
 TESTS = Path(__file__).parents[1]
 RUN = """async ({config, files, script}) => {
-    const load = (path) => import(new URL(path, location));
     const stream = async ({url}) =>
         (await fetch(url)).body.pipeThrough(new DecompressionStream("gzip"));
     const bytes = async (file) => new Response(await stream(file)).arrayBuffer();
-    const {startPython, unpack} = await load(config.worker.replace("worker.js", "python.js"));
+    const {startPython, unpack} = await import(new URL("python.js", location));
     const [bundle, ...later] = config.bundles.map(bytes);
     const run = async (file) =>
         import(URL.createObjectURL(new Blob([await bytes(file)], {type: "text/javascript"})));
@@ -55,7 +55,8 @@ def answers_inside(browser, site, module, reference, full):
         files["/project/csv.py"] = library.read("csv.py").decode()
     script = SCRIPT.format(module=module, full=full)
     job = {"config": config_of(site), "files": files, "script": script}
-    with Host({**site, "index.html": b""}) as host, browser.new_context() as context:
+    starter = {"index.html": b"", "python.js": (SOURCES / "python.js").read_bytes()}
+    with Host(site | starter) as host, browser.new_context() as context:
         page = context.new_page()
         page.goto(host.url)
         return json.loads(page.evaluate(RUN, job))

@@ -13,6 +13,7 @@ _STAND_INS = {
         "def init_loaded_packages(): pass"
     ),
     # These only attach help texts, which no one can read in the worker.
+    "_pyodide/docstring.py": "def get_cmeth_docstring(func): return func.__name__",
     "numpy/_core/_add_newdocs.py": "",
     "numpy/_core/_add_newdocs_scalars.py": "",
     # Without the legacy interface and the four other generators of bits.

@@ -1,4 +1,4 @@
-// Loads Bokeh's and Panel's scripts, and builds the documents that app/ui described.
+// Loads Bokeh and Panel, and builds the documents that app/ui described.
 import { addressOf, bytesOf, download } from "./download.js";
 
 const { boot } = window;
@@ -15,20 +15,13 @@ const run = (bytes) =>
     URL.revokeObjectURL(src);
   });
 
-const loaded = {};
-let sofar = Promise.resolve();
-for (const script of boot.config.scripts) {
-  const bytes = boot.seen.then(() => fetched(script));
-  loaded[script.provides] = sofar = sofar.then(() => bytes).then(run);
-}
-
-export const allLoaded = sofar;
+export const loaded = boot.config.bokeh && boot.seen.then(() => fetched(boot.config.bokeh)).then(run);
 
 const documents = JSON.parse(document.getElementById("documents").textContent);
 
 /** Builds a document in `element`. `prepare` gets its root first, to spare a second layout. */
 export async function embed(name, element, prepare) {
-  await (name === "figure" ? loaded.Bokeh : allLoaded);
+  await loaded;
   Bokeh.logger.set_level("warn");
   const doc = Bokeh.require("document").Document.from_json(documents[name].doc);
   const [root] = doc.roots();

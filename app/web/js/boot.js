@@ -2,7 +2,6 @@
 // without depending on any other file.
 window.boot = (() => {
   const config = { ...JSON.parse(document.getElementById("config").textContent), base: location.href };
-  const absolute = (path) => new URL(path, config.base).href;
   const html = document.documentElement;
   const retries = new Set();
   const parsed = new Promise((resolve) => document.addEventListener("readystatechange", resolve));
@@ -20,7 +19,7 @@ window.boot = (() => {
     if (top === self) return resolve();
     new IntersectionObserver((entries) => entries.some((entry) => entry.isIntersecting) && resolve()).observe(html);
   });
-  const boot = { config, absolute, seen, fail, lose, start, python: false, onpython() {}, onreply() {}, onlost() {} };
+  const boot = { config, seen, fail, lose, start, python: false, onpython() {}, onreply() {}, onlost() {} };
   boot.post = (request) => worker.postMessage({ request });
 
   async function progress(text, fraction) {
@@ -55,25 +54,24 @@ window.boot = (() => {
   }
 
   function start() {
-    const source = `import ${JSON.stringify(absolute(config.worker))}`;
     // A sandboxed frame has no origin, and may start a worker only from a data: address.
     const address = origin === "null"
-      ? `data:text/javascript,${encodeURIComponent(source)}`
-      : URL.createObjectURL(new Blob([source], { type: "text/javascript" }));
+      ? `data:text/javascript,${encodeURIComponent(config.worker)}`
+      : URL.createObjectURL(new Blob([config.worker], { type: "text/javascript" }));
     worker = new Worker(address, { type: "module" });
-    const expect = (cause, within) => {
+    const expect = () => {
       clearTimeout(patience);
-      patience = setTimeout(lose, within, cause);
+      patience = setTimeout(lose, 8 * config.patience, "Python did not start. The device may be short of memory.");
     };
-    expect(`The download of ${config.worker} has stalled.`, config.patience);
+    expect();
     worker.onerror = (error) => {
       error.preventDefault();
-      lose(`The script that runs Python (${config.worker}) failed. ${error.message ?? ""}`);
+      lose(`The script that runs Python failed. ${error.message ?? ""}`);
     };
     worker.onmessage = ({ data }) => {
       if (data.progress) {
         progress(...data.progress);
-        expect("Python did not start. The device may be short of memory.", 8 * config.patience);
+        expect();
       } else if (data.failed) lose(data.failed);
       else if (data.started) {
         clearTimeout(patience);

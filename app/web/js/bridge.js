@@ -1,6 +1,6 @@
 // Joins the page to the worker. It knows names and properties, and no statistics.
 import { followAccess } from "./access.js";
-import { allLoaded } from "./bokeh.js";
+import { loaded } from "./bokeh.js";
 import { Channel, decode, opens } from "./channel.js";
 import { NO_DOTS, echo, isEchoed } from "./echo.js";
 import { Figure } from "./figure.js";
@@ -116,7 +116,7 @@ export class Bridge {
     this.#settle(answered.filter(({ ticket }) => refusals[ticket]), (ticket) => refusals[ticket]);
     this.#unfinished.push(...answered);
     const finished = unfinished ? [] : this.#unfinished.splice(0);
-    await Promise.all([built, allLoaded]);
+    await Promise.all([built, loaded]);
     await painted();
     if (html.dataset.lab === "loading" && boot.python) {
       html.dataset.lab = "ready";

@@ -5,7 +5,7 @@ const QUIET = 2000;
 
 export function keepOffline() {
   if (top !== self || origin === "null") return;
-  const keeper = new URL("../../keeper.js", import.meta.url);
+  const keeper = new URL("../keeper.js", import.meta.url);
   // Where the browser refuses, the site still works online.
   setTimeout(() => navigator.serviceWorker?.register(keeper).catch(() => {}), QUIET);
 }

@@ -1,4 +1,5 @@
 // The page's own HTML: named elements that the worker fills, and buttons that send it events.
+import morphdom from "morphdom";
 import { takeFocus } from "./attention.js";
 
 const morphing = {
@@ -17,8 +18,7 @@ export function fill(element, properties) {
     else if (property !== "html") element[property] = value;
     else {
       const hadFocus = element.contains(document.activeElement);
-      if (window.morphdom) morphdom(element, `<div>${value}</div>`, morphing);
-      else element.innerHTML = value;
+      morphdom(element, `<div>${value}</div>`, morphing);
       if (hadFocus && !element.contains(document.activeElement)) {
         takeFocus(element.querySelector(":is(button, input):enabled"));
       }

@@ -18,8 +18,6 @@ LAUNCHER = "scorm-launcher.js"
 LONGEST_TITLE = 200
 _NOTICES = "notices.txt"
 _ASSET = re.compile(r"assets/[\w./-]*\w", re.ASCII)
-# A quoted "./name". It starts with a literal, which is many times quicker to search for.
-_IMPORT = re.compile(r"""\./(?<=["'`]\./)([\w./-]+)""", re.ASCII)
 # Control characters, lone surrogates and the like, which XML cannot hold.
 _UNWRITABLE = re.compile("[\0-\x1f\x7f\ud800-\udfff\ufffe\uffff]")
 
@@ -109,11 +107,7 @@ class Package:
 
 
 def _named_by(path: str, content: bytes) -> list[str]:
-    if not path.endswith((".html", ".css", ".js")):
-        return []
-    text, folder = content.decode("latin-1"), posixpath.dirname(path)
-    beside = [posixpath.join(folder, name) for name in _IMPORT.findall(text)]
-    return [*_ASSET.findall(text), *beside]
+    return _ASSET.findall(content.decode("latin-1")) if path.endswith(".html") else []
 
 
 def _zip(files: Mapping[str, bytes]) -> bytes:
