@@ -9,7 +9,7 @@ from app.lab.desk import Desk
 from app.lab.layers import layers
 from app.lab.objective import objective
 from app.lab.picture import NO_OVERLAY, Picture, with_rings
-from app.lab.quiz.card import card
+from app.lab.quiz.card import Card, card
 from app.lab.scene import Scene
 from app.lab.state import State
 from app.lab.widgets import widgets
@@ -40,25 +40,30 @@ class Presentation:
 
 
 def present(desk: Desk, scene: Scene) -> Presentation:
-    quiz = card(scene)
+    hurried = scene.focus.hurried
+    # Until it is taken up, a question changes no picture.
+    quiz = Card("") if hurried and scene.state.stage == "offered" else card(scene)
     sheet = companion.sheet_of(scene, hidden=quiz.taken)
-    parts = {
+    text = {} if hurried else _text(desk, scene, quiz) | companion.parts(sheet)
+    parts = text | desk_parts(desk, scene)
+    overlay = generator.overlay(scene) | (sheet.overlay if sheet else NO_OVERLAY) | quiz.overlay
+    pictures = {"plot": data_plot(scene, quiz.masks, overlay), **companion.pictures(sheet)}
+    return Presentation(parts, ringed(desk, pictures))
+
+
+def _text(desk: Desk, scene: Scene, quiz: Card) -> dict[str, Any]:
+    return {
         **widgets(scene, hide_estimate="scores" in quiz.masks),
         "objective": {"html": objective(scene, quiz.masks)},
         "scores": {"html": readout.scores(scene, quiz.masks)},
         "weights": {"html": readout.weights(scene, quiz.masks)},
         "remarks": {"html": readout.remarks(scene, quiz.masks)},
         "quiz": {"html": quiz.html},
-        **companion.parts(sheet),
         **data.parts(desk),
         **generator.parts(scene),
         "hint": {"text": _hint(desk)},
         "outcome": {"text": spoken.outcome(scene, quiz.masks)},
-        **desk_parts(desk, scene),
     }
-    overlay = generator.overlay(scene) | (sheet.overlay if sheet else NO_OVERLAY) | quiz.overlay
-    pictures = {"plot": data_plot(scene, quiz.masks, overlay), **companion.pictures(sheet)}
-    return Presentation(parts, ringed(desk, pictures))
 
 
 def desk_parts(desk: Desk, scene: Scene) -> dict[str, Any]:

@@ -25,6 +25,8 @@ class Focus:
     dragging: bool = False
     selected: int | None = None
     hovered: int | None = None
+    # Whether only the pictures of this frame will be shown.
+    hurried: bool = False
 
 
 @dataclass(frozen=True)

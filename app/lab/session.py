@@ -15,6 +15,9 @@ from app.lab.state import State
 from app.lab.visit import Visit, split
 from app.lab.wire import Wire
 
+# What goes with the pictures when the page is in a hurry, and asks for the text later.
+_NEVER_LATE = ("state", "result", "held", "work")
+
 
 class Session:
     # The options that mean nothing on this page.
@@ -48,7 +51,7 @@ class Session:
     def handle(self, request: str) -> tuple[str, bytes]:
         """The reply as JSON, and the bytes of its arrays. If it raises, nothing has changed."""
         desk, visit = self.desk, self.visit
-        refusals, described = {}, None
+        refusals, described, hurried = {}, None, False
         for event in json.loads(request):
             # A caller of the page's API waits under this number, and hears of a refusal itself.
             ticket = event.pop("ticket", None)
@@ -56,6 +59,9 @@ class Session:
                 self._wire.forget(event.pop("touched"))
             if event["type"] == "describe":
                 described = event["figure"]
+                continue
+            if event["type"] == "hurry":
+                hurried = True
                 continue
             # "script" is the page's own `lab` object, and "message" the page that frames it.
             by = event.pop("by", None)
@@ -66,18 +72,29 @@ class Session:
                     desk = replace(desk, message=f"That changed nothing: {cause}.")
                 else:
                     refusals[ticket] = privacy.FOR_THE_HOST * (by == "message") + str(cause)
-        scene = Scene(desk.state, desk.focus, self._scene)
+        # Pictures alone will do only while a drag goes on, and nothing else is new.
+        hurried &= bool(desk.gesture and self.desk.gesture) and not refusals
+        hurried &= visit == self.visit and desk.message == self.desk.message
+        scene = Scene(desk.state, replace(desk.focus, hurried=hurried), self._scene)
         shown = self.present(desk, scene)
         frame = shown.frame(described)
-        if visit.guided:
-            frame |= self.guidance(desk, visit, scene, shown.parts)
+        if hurried:
+            frame = {name: frame[name] for name in (*_NEVER_LATE, *shown.pictures) if name in frame}
         else:
-            frame |= visit.parts(shares=False, moved=False)
-        frame |= visit.banner(frame.get("message", {}).get("text", ""))
+            frame |= self._of_the_visit(desk, visit, scene, shown.parts)
         patch, arrays = self._wire.patch(frame)
         self.visit = visit
         self.desk, self._scene, self._pictures = desk, scene, shown.pictures
         return f'{{"refusals":{json.dumps(refusals)},"patch":{patch}}}', arrays
+
+    def _of_the_visit(
+        self, desk: Desk, visit: Visit, scene: Scene, usual: dict[str, Any]
+    ) -> dict[str, Any]:
+        if visit.guided:
+            found = self.guidance(desk, visit, scene, usual)
+        else:
+            found = visit.parts(shares=False, moved=False)
+        return found | visit.banner((usual | found).get("message", {}).get("text", ""))
 
     def _advance(
         self, desk: Desk, visit: Visit, event: dict[str, Any], by: str | None

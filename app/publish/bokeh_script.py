@@ -1,4 +1,4 @@
-"""One script with the modules of Bokeh and Panel that our models need, each unchanged.
+"""One script with the modules of Bokeh and Panel that our models need.
 
 Their own bundles hold every model there is, and set up each one before the page can draw.
 """
@@ -53,6 +53,10 @@ def bokeh_script(models: Iterable[type]) -> bytes:
     defining = sorted(
         _defining(model, of_panel if model.__module__.startswith("panel.") else of_bokeh, keys)
         for model in models
+    )
+    # No icon is shown, and every plot and widget would take its own copy of them all.
+    sources[keys["styles/icons.css"]] = (
+        'function _(_,module,exports,mark){mark(),exports.default=""}'
     )
     kept = [keys["index"], *defining]
     for key in kept:

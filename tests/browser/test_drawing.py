@@ -106,3 +106,16 @@ def test_a_finger_adds_drags_erases_and_still_scrolls(visit, host):
     page.wait_for_function("() => scrollY > 0")
     assert len(lab.state["x"]) == 12
     assert page.evaluate("document.documentElement.scrollWidth") == 390
+
+
+def test_the_numbers_catch_up_when_a_drag_comes_to_rest(lab):
+    lab.mouse.move(*lab.pixel_of(3))
+    lab.mouse.down()
+    lab.mouse.move(*lab.pixel(0.4, 0.9), steps=30)
+    shown = """() => {
+        const cell = document.querySelector("[data-slot=scores] td").textContent.replace("−", "-");
+        return Math.abs(cell / lab.getResult().mle.log_likelihood - 1) < 6e-4;
+    }"""
+    lab.page.wait_for_function("() => lab.getState().y[3] > 0.9")
+    lab.page.wait_for_function(shown)
+    lab.mouse.up()

@@ -13,7 +13,7 @@ def test_it_holds_the_models_in_use_and_no_others():
     assert b"class HoverTool extends" in bokeh_script([HoverTool])
 
 
-def test_it_keeps_bokehs_licence_and_changes_no_module():
+def test_it_keeps_bokehs_licence_and_changes_only_the_icons():
     folder = files("bokeh") / "server/static/js"
     paths = (folder / "bokeh.min.js", folder / "bokeh-widgets.min.js")
     theirs = b"".join(path.read_bytes() for path in (*paths, files("panel") / "dist/panel.min.js"))
@@ -23,4 +23,5 @@ def test_it_keeps_bokehs_licence_and_changes_no_module():
         line.partition(b": ")[2] for line in script.splitlines() if b'": function _(' in line
     ]
     assert len(modules) > 300
-    assert all(module.rstrip(b",") in theirs for module in modules)
+    [icons] = (module for module in modules if module.rstrip(b",") not in theirs)
+    assert b'default=""' in icons

@@ -42,6 +42,22 @@ function styleOnChange(glyph) {
   };
 }
 
+const same = (one, other) =>
+  one === other || (one?.every && one.length === other?.length && one.every((each, i) => same(each, other[i])));
+
+/** In a drag marks move and keep their looks, which Bokeh would read afresh, colour by colour. */
+function restyleOnChange(glyph) {
+  const restyle = glyph.set_visuals.bind(glyph);
+  const columns = [...glyph._iter_visuals()].flatMap((property) => property.get_value()?.field ?? []);
+  let looks;
+  glyph.model.change.connect(() => (looks = null));
+  glyph.set_visuals = (source, indices) => {
+    const now = columns.map((name) => source.data[name]);
+    if (!same(now, looks)) restyle(source, indices);
+    looks = now;
+  };
+}
+
 /** `prepare` runs before each paint. Gives `remeasure`, for when the axes' labels or fonts change. */
 export function makeBrisk(view, prepare) {
   patchOnce();
@@ -82,6 +98,7 @@ export function makeBrisk(view, prepare) {
     const paint = renderer._paint.bind(renderer);
     renderer._paint = (ctx) => renderer.glyph.data_size && paint(ctx);
     if (renderer.glyph.model.type === "Scatter") styleOnChange(renderer.glyph);
+    restyleOnChange(renderer.glyph);
     // Nothing is attached to the empty element that would follow the marks around.
     renderer.update_position = () => {};
     for (const variant of UNUSED_VARIANTS) Object.assign(renderer[variant], IDLE);

@@ -24,21 +24,27 @@ const supersedes = (event, last) =>
   event.type === last?.type &&
   (["move", "hover"].includes(event.type) || (event.held && last.held && event.name === last.name));
 
+const drags = ({ type, held }) => type === "move" || held;
 export const opens = (event) => ["start", "restore"].includes(event?.type);
 
 // Python cannot be interrupted, so these end a slow request by starting it afresh.
 const CHANGES_THE_MODEL = ["set", "widget", "example", "real-set", "file", "clear", "undo", "open", "step"];
 // As shares of the patience: when a request counts as slow, and when as having run away.
 const [SLOW, RUNAWAY] = [0.25, 8];
+// Mid-drag the pictures change on every frame. Text waits for so many milliseconds, and so many frames.
+const [READING, HURRIED] = [100, 5];
 
 export class Channel {
   #waiting = [];
   #inFlight = null;
-  #timers = [];
+  #timer;
   #slow = false;
   #onslow;
   /** How many workers in a row were lost without an answer. At 2, the request is given up. */
   #losses = 0;
+  /** Mid-drag, when the text is next due, and how many frames have gone without it. */
+  #text = null;
+  #catchUp;
 
   constructor(boot, { onreply, onerror, onslow, resume }) {
     this.boot = boot;
@@ -49,7 +55,7 @@ export class Channel {
       const answered = this.#landed();
       this.#losses = 0;
       // The worker starts on the next position while this one is drawn.
-      if (!error && this.#waiting.every(({ type, held }) => type === "move" || held)) this.#flush();
+      if (!error && this.#waiting.every(drags)) this.#flush();
       if (trace) console.error(trace);
       if (error) onerror(error, answered);
       else onreply(decode(text, buffer), answered);
@@ -93,16 +99,17 @@ export class Channel {
   }
 
   #time(running) {
-    this.#timers.splice(0).forEach(clearTimeout);
+    clearTimeout(this.#timer);
     if (this.#slow) this.#onslow((this.#slow = false));
     if (!running) return;
     const { patience } = this.boot.config;
+    const runaway = () => this.stop("It took too long, and was stopped.");
     const slow = () => {
+      this.#timer = setTimeout(runaway, (RUNAWAY - SLOW) * patience);
       this.#onslow((this.#slow = true));
       this.#overtake();
     };
-    const runaway = () => this.stop("It took too long, and was stopped.");
-    this.#timers = [setTimeout(slow, SLOW * patience), setTimeout(runaway, RUNAWAY * patience)];
+    this.#timer = setTimeout(slow, SLOW * patience);
   }
 
   #landed() {
@@ -112,14 +119,25 @@ export class Channel {
     return events;
   }
 
+  /** Whether the request in flight may do without text. If none follows it, the text is asked for. */
+  #hurries() {
+    if (!this.#inFlight.every(drags)) this.#text = null;
+    const hurries = this.#text && (this.#text.missed++ < HURRIED || performance.now() < this.#text.due);
+    clearTimeout(this.#catchUp);
+    if (hurries) this.#catchUp = setTimeout(() => this.send({ type: "continue" }), READING);
+    else if (this.#inFlight.every(drags)) this.#text = { due: performance.now() + READING, missed: 0 };
+    return hurries;
+  }
+
   #flush() {
     if (this.#inFlight || !this.#waiting.length || !this.boot.python) return;
     this.#inFlight = this.#waiting;
     this.#waiting = [];
     this.#time(true);
+    const events = this.#hurries() ? [{ type: "hurry" }, ...this.#inFlight] : this.#inFlight;
     // A file goes beside the text, in which a path in Python's file system stands for it.
     const files = {};
-    const text = JSON.stringify(this.#inFlight, (_, value) => {
+    const text = JSON.stringify(events, (_, value) => {
       if (!(value instanceof Blob)) return portable(value);
       const path = `/tmp/attached-${Object.keys(files).length}`;
       files[path] = value;

@@ -7,27 +7,34 @@ const inside = (fraction) => Math.min(Math.max(fraction, 0.012), 0.988);
 export const isEchoed = (event) => ECHOED.includes(event.type);
 
 /** The worker's dots, with `events` applied. `selected` is the index of the point in hand. */
-export function echo(dots, selected, events) {
-  if (!events.length) return dots;
-  const columns = Object.keys(NO_DOTS);
-  let rows = Array.from(dots.u, (_, i) => Object.fromEntries(columns.map((c) => [c, dots[c][i]])));
-  let held = rows.find((row) => row.index === selected);
-  const at = (u, v) => rows.findLast((row) => row.index >= 0 && row.u === u && row.v === v);
-  const look = { size: rows.find((row) => row.index >= 0)?.size ?? 11, alpha: 1, shape: "circle" };
+export function echo(sent, selected, events) {
+  if (!events.length) return sent;
+  const dots = Object.fromEntries(Object.keys(NO_DOTS).map((name) => [name, Array.from(sent[name])]));
+  const columns = Object.entries(dots);
+  let held = dots.index.indexOf(selected);
+  const isAt = (i, u, v) => dots.u[i] === u && dots.v[i] === v;
+  const pointAt = (u, v) => dots.index.findLastIndex((index, i) => index >= 0 && isAt(i, u, v));
+  const look = { size: dots.size[dots.index.findIndex((index) => index >= 0)] ?? 11, alpha: 1, shape: "circle" };
   for (const { type, u, v } of events) {
     if (type === "add" || type === "spray") {
-      held = { ...look, u: inside(u), v: inside(v), index: Infinity, fill: "data", edge: "paper" };
-      rows.push(held);
-    } else if (type === "grab") held = at(u, v);
-    else if (type === "pull") held = undefined;
-    else if (type === "clear") rows = [];
-    else if (type === "move" && held) {
-      const rings = rows.filter((row) => row.index < 0 && row.u === held.u && row.v === held.v);
-      for (const row of [held, ...rings]) Object.assign(row, { u: inside(u), v: inside(v) });
+      const dot = { ...look, u: inside(u), v: inside(v), index: Infinity, fill: "data", edge: "paper" };
+      held = dots.u.length;
+      for (const [name, column] of columns) column.push(dot[name]);
+    } else if (type === "grab") held = pointAt(u, v);
+    else if (type === "pull") held = -1;
+    else if (type === "clear") for (const [, column] of columns) [column.length, held] = [0, -1];
+    else if (type === "move" && held >= 0) {
+      const from = [dots.u[held], dots.v[held]];
+      // The rings around it go along.
+      dots.index.forEach((index, i) => {
+        if (i === held || (index < 0 && isAt(i, ...from))) [dots.u[i], dots.v[i]] = [inside(u), inside(v)];
+      });
     } else if (type === "erase" || type === "delete") {
-      const gone = type === "erase" ? at(u, v) : held;
-      rows = rows.filter((row) => row !== gone);
+      const gone = type === "erase" ? pointAt(u, v) : held;
+      if (gone < 0) continue;
+      for (const [, column] of columns) column.splice(gone, 1);
+      held = held === gone ? -1 : held - (held > gone);
     }
   }
-  return Object.fromEntries(columns.map((c) => [c, rows.map((row) => row[c])]));
+  return dots;
 }

@@ -113,7 +113,7 @@ async function follow() {
     if (wanted !== here()) return;
     // A lesson of a newer build may need newer scripts.
     const entry = (root) => root?.querySelector("[data-essential]")?.getAttribute("src");
-    const runtime = (root) => JSON.parse(root.getElementById("config").textContent).bundles[0].url;
+    const runtime = (root) => JSON.parse(root.getElementById("config").textContent).bundles.map(({ url }) => url).join();
     if (entry(page) !== entry(document) || runtime(page) !== runtime(document)) return location.reload();
     document.title = page.title;
     const fresh = document.importNode(page.querySelector("article"), true);
