@@ -13,7 +13,7 @@ from app.publish.downloads import PYODIDE
 from app.publish.fonts import FONTS
 from app.publish.scripts import scripts
 from app.publish.zipping import digest, zipped
-from app.ui.documents import models
+from app.ui.documents import documents, models
 
 WEB = Path(__file__).parent.parent / "web"
 # Milliseconds without a byte, after which a download is taken to have stalled.
@@ -66,11 +66,12 @@ class Assets:
 def assets() -> Assets:
     ours = scripts()
     made = Assets(worker=ours.pop("worker.js").decode())
+    described = json.dumps(documents())
     programs = {
         "python": (PYODIDE.folder() / "pyodide.asm.wasm").read_bytes(),
         "pyodide": (PYODIDE.folder() / "pyodide.mjs").read_bytes(),
         "pyodide-glue": (PYODIDE.folder() / "pyodide.asm.mjs").read_bytes(),
-        "bokeh": bokeh_script(models()),
+        "bokeh": bokeh_script(models()) + f"Bokeh.described = {described};".encode(),
     }
     for name, program in programs.items():
         made.add(f"{name}.bin", zipped(_SOURCE_MAP.sub(b"", program)))

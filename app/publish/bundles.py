@@ -30,9 +30,11 @@ SESSION = "app.lab.session"
 READERS = "app.lab.data.reading"
 TEACHING = "app.lab.teach"
 # The bundles that the worker fetches while it is idle.
-LIKELY = ("quiz", "more", "random")
+LIKELY = ("quiz", "more", "random", "data")
 # What functions import only when they are called.
 _IMPORTED_LATE = ("hashlib", "heapq", "textwrap", "numpy.ma")
+# As in trimming/customize.py. A traceback needs `_colorize`, so that comes with the library.
+_DEFERRED = ("ctypes", "ipaddress", "pickle", "platform", "sysconfig", "threading")
 _USUAL_CODECS = ("cp1252", "cp437", "latin_1", "utf_16_le", "utf_16_be", "utf_32_le", "utf_32_be")
 
 
@@ -66,15 +68,17 @@ def _roots() -> dict[str, list[str]]:
     modules = _modules()
     readers = [name for name in modules if name.startswith(READERS)]
     teaching = [name for name in modules if name.startswith(TEACHING)]
-    others = [name for name in modules if name not in readers + teaching]
+    data = [f"app.lab.data.{name}" for name in ("editor", "export", "importing", "script")]
+    others = [name for name in modules if name not in readers + teaching + data]
     # Python finds a codec by name, and reports a missing one as no ImportError.
     codecs = [f"encodings.{name}" for name in (*ENCODINGS, *_USUAL_CODECS) if name]
     return {
-        "library": ["numpy"],
+        "library": ["numpy", "_colorize"],
         "start": [SESSION],
         "quiz": [name for name in modules if name.startswith("app.lab.quiz")],
         "more": [*others, *_IMPORTED_LATE],
         "random": ["numpy.random"],
+        "data": [*data, *_DEFERRED],
         "teach": teaching,
         "readers": [*(name for name in readers if not name.endswith(".workbook")), *codecs],
         "workbooks": readers,
@@ -100,7 +104,7 @@ def _compile_libraries(out: Path) -> None:
     for wheel in WHEELS:
         shutil.copytree(wheel.folder(), sources, dirs_exist_ok=True)
     trim(sources)
-    _in_pyodide({"/out": out}, compile=[("/out/sources", "/out/library", 2)])
+    _in_pyodide({"/out": out}, compile=("/out/sources", "/out/library"))
     shutil.rmtree(sources)
 
 
@@ -134,8 +138,7 @@ def _make_bundles(out: Path) -> None:
         (out / "sources" / source).parent.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(PROJECT / source, out / "sources" / source)
     libraries = _libraries()
-    # Our docstrings stay: a dataclass without one spends start-up time writing its own.
-    _in_pyodide({"/out": out}, compile=[("/out/sources", "/out/ours", 0)])
+    _in_pyodide({"/out": out}, compile=("/out/sources", "/out/ours"))
     _in_pyodide({"/out": out, "/in": libraries}, "/out/ours:/in", trace=_roots())
     traced = json.loads((out / "modules.json").read_text())
     # Apart from ours, this large part stays in the browser's cache from release to release.

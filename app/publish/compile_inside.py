@@ -7,7 +7,7 @@ imported before the tracing is taken to be needed for Python to start.
 import sys
 
 
-def compile_tree(source: str, target: str, optimize: int) -> None:
+def compile_tree(source: str, target: str) -> None:
     import py_compile
     import shutil
     from pathlib import Path
@@ -22,28 +22,27 @@ def compile_tree(source: str, target: str, optimize: int) -> None:
             shutil.copyfile(path, made)
             continue
         unchecked = py_compile.PycInvalidationMode.UNCHECKED_HASH
-        py_compile.compile(str(path), f"{made}c", str(relative), True, optimize, unchecked)
+        py_compile.compile(str(path), f"{made}c", str(relative), True, 2, unchecked)
 
 
-def _frozen(name: str) -> bool:
-    """Whether the interpreter has its own copy."""
-    return getattr(getattr(sys.modules[name], "__spec__", None), "origin", None) == "frozen"
+def _origin(name: str) -> str | None:
+    """None for a stand-in, and "frozen" where the interpreter has its own copy."""
+    return getattr(getattr(sys.modules[name], "__spec__", None), "origin", None)
 
 
 def trace(bundles: dict[str, list[str]]) -> dict[str, list[str]]:
     """For each bundle, the modules that importing its roots adds to those before it."""
     from importlib import import_module
 
-    # What these import must be there when they do run.
-    for name in sys.modules["sitecustomize"].DEFERRED:
-        hasattr(sys.modules[name], "__all__")
     seen: set[str] = set()
     found = {}
     for name, roots in bundles.items():
         for root in roots:
-            import_module(root)
-        found[name] = sorted(each for each in set(sys.modules) - seen if not _frozen(each))
-        seen |= set(sys.modules)
+            # Only a use imports a module that was deferred.
+            hasattr(import_module(root), "anything")
+        imported = {name for name in sys.modules if _origin(name) not in (None, "frozen")}
+        found[name] = sorted(imported - seen)
+        seen |= imported
     return found
 
 
@@ -51,8 +50,8 @@ def main(argument: str) -> None:
     import json
 
     job = json.loads(argument)
-    for source, target, optimize in job.get("compile", ()):
-        compile_tree(source, target, optimize)
+    if "compile" in job:
+        compile_tree(*job["compile"])
     if "trace" in job:
         import marshal
 

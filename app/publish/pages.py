@@ -18,7 +18,6 @@ from app.lab.state import CONTROLS
 from app.lab.wire import Wire
 from app.publish.assets import WEB, Assets
 from app.publish.fonts import FONTS
-from app.ui.documents import documents
 
 _TEMPLATES = Environment(
     loader=FileSystemLoader([WEB / "templates", WEB]),
@@ -26,7 +25,6 @@ _TEMPLATES = Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-# Bokeh defines a model where it first appears, so the order of keys must stand.
 _TEMPLATES.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
 
 
@@ -68,7 +66,6 @@ def page(
         boot=Markup((WEB / "js/boot.js").read_text(encoding="utf-8")),
         widget_css=_css(["widget"], assets, root),
         entry=root + assets.paths[script],
-        documents=documents(),
         first_frame={"text": text, "bytes": base64.b64encode(arrays).decode()},
         frame=frame,
         controls=CONTROLS,

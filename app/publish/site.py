@@ -1,5 +1,6 @@
 """Everything in the site, by path."""
 
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from app.publish.assets import assets
@@ -15,8 +16,11 @@ from app.publish.teach_page import teach_pages
 
 def site_files(content: Path | None = None) -> dict[str, bytes]:
     """`content` is a folder of an instructor's own lessons."""
-    lessons = course(content)
-    shared = assets()
+    # Node packs Python and the scripts while the lessons are played through.
+    with ThreadPoolExecutor() as pool:
+        packing = pool.submit(assets)
+        lessons = course(content)
+    shared = packing.result()
     files = {
         **shared.files,
         "index.html": lab_page(shared),

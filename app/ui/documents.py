@@ -11,13 +11,13 @@ from app.ui.widgets import widgets
 
 
 def _serialised(root: UIElement) -> dict[str, Any]:
-    """What `bokeh.embed.json_item` returns, less its warning that no Python will be listening."""
+    """As `bokeh.embed.json_item` has it, less its warning that no Python will be listening."""
     document = Document()
     document.config.notifications = None
     document.add_root(root)
     # The definitions are of Panel's scripted components, which would come again with every widget.
     unused = {"title": "", "defs": []}
-    return {"root_id": root.id, "doc": {**document.to_json(deferred=False), **unused}}
+    return {**document.to_json(deferred=False), **unused}
 
 
 @cache

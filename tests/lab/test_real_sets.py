@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import numpy as np
 import pytest
 
@@ -14,7 +16,9 @@ def loaded(name):
 
 
 def test_the_files_are_what_the_script_writes_from_the_registry_package():
-    written = {path.stem: path.read_text(encoding="utf-8") for path in tables.FOLDER.glob("*.csv")}
+    written = {
+        path.stem: path.read_text(encoding="utf-8") for path in Path(tables.FOLDER).glob("*.csv")
+    }
     assert written == {name: data_sets.as_csv(t) for name, t in data_sets.tables().items()}
     assert set(written) == set(SETS)
 

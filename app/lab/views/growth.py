@@ -3,8 +3,9 @@
 import math
 from collections.abc import Iterator
 from dataclasses import replace
-from statistics import median
 from typing import NamedTuple
+
+import numpy as np
 
 import core
 from app.lab import generator
@@ -56,7 +57,7 @@ def _distances(scene: Scene, world: World) -> Iterator[Distance | None]:
                 again = core.refit(fit, x=x[:size], y=y[:size], noise=noise)
                 distances.append(_distance(again, at, truth))
                 yield None
-            yield Distance(role, size, median(distances))
+            yield Distance(role, size, float(np.median(distances)))
 
 
 def _floor(basis: core.Basis, world: World) -> float:

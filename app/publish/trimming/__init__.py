@@ -20,6 +20,8 @@ _STAND_INS = {
     "numpy/random/__init__.py": (
         "from ._generator import Generator, default_rng\nclass RandomState: ..."
     ),
+    # `median` and `unique` import it, only to ask this.
+    "numpy/ma/__init__.py": "is_masked = isMaskedArray = lambda array: False",
     "sitecustomize.py": Path(__file__).with_name("customize.py").read_text(encoding="utf-8"),
 }
 

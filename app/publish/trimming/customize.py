@@ -3,11 +3,11 @@
 import collections
 import dataclasses
 import gc
+import inspect
 import marshal
 import sys
-from importlib.machinery import ModuleSpec
-from importlib.util import find_spec, module_from_spec
-from types import CodeType
+from importlib import import_module
+from types import CodeType, ModuleType, SimpleNamespace
 from typing import Any, cast
 
 # Start-up makes no garbage. The worker turns collection on again.
@@ -31,19 +31,22 @@ def _compiled(text: str, mode: str) -> CodeType:
 
 
 def _defer(name: str) -> None:
-    """It runs when first used. With importlib's `LazyLoader`, a second `import` would be a use."""
-    spec = cast("ModuleSpec", find_spec(name))
-    module = sys.modules[name] = module_from_spec(spec)
+    """It is imported when first used. To importlib's `LazyLoader`, a second `import` is a use."""
+    stand_in = sys.modules[name] = ModuleType(name)
 
-    def run(attribute: str) -> Any:
-        del module.__getattr__
-        cast("Any", spec.loader).exec_module(module)
-        return getattr(module, attribute)
+    def find(attribute: str) -> Any:
+        if attribute.startswith("__"):
+            raise AttributeError(attribute)
+        if sys.modules.get(name) is stand_in:
+            del sys.modules[name]
+        return getattr(import_module(name), attribute)
 
-    vars(module)["__getattr__"] = run
+    vars(stand_in)["__getattr__"] = find
 
 
 vars(dataclasses)["exec"] = lambda text, *scopes: exec(_compiled(text, "exec"), *scopes)
 vars(collections)["eval"] = lambda text, *scopes: eval(_compiled(text, "eval"), *scopes)
+# A dataclass would write its signature out, for a docstring that no one can read here.
+vars(dataclasses)["inspect"] = SimpleNamespace(**vars(inspect) | {"signature": lambda *_, **__: ""})
 for name in DEFERRED:
     _defer(name)

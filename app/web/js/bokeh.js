@@ -17,13 +17,11 @@ const run = (bytes) =>
 
 export const loaded = boot.config.bokeh && boot.seen.then(() => fetched(boot.config.bokeh)).then(run);
 
-const documents = JSON.parse(document.getElementById("documents").textContent);
-
 /** Builds a document in `element`. `prepare` gets its root first, to spare a second layout. */
 export async function embed(name, element, prepare) {
   await loaded;
   Bokeh.logger.set_level("warn");
-  const doc = Bokeh.require("document").Document.from_json(documents[name].doc);
+  const doc = Bokeh.require("document").Document.from_json(Bokeh.described[name]);
   const [root] = doc.roots();
   prepare(root, doc);
   const views = await Bokeh.embed.add_document_standalone(doc, element);
