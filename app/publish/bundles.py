@@ -104,14 +104,14 @@ def _compile_libraries(out: Path) -> None:
     for wheel in WHEELS:
         shutil.copytree(wheel.folder(), sources, dirs_exist_ok=True)
     trim(sources)
-    _in_pyodide({"/out": out}, compile=("/out/sources", "/out/library"))
+    _in_pyodide({"/out": out})
     shutil.rmtree(sources)
 
 
 def _libraries() -> Path:
-    trimming = [path.read_bytes() for path in sorted(HERE.glob("trimming/*.py"))]
-    key = digest(repr((PYODIDE, WHEELS, _ENVIRONMENT)).encode(), *trimming)
-    return cached_folder(f"libraries-{key}", _compile_libraries) / "library"
+    tools = [*sorted(HERE.glob("trimming/*.py")), HERE / "compile_inside.py"]
+    key = digest(repr((PYODIDE, WHEELS, _ENVIRONMENT)).encode(), *map(Path.read_bytes, tools))
+    return cached_folder(f"libraries-{key}", _compile_libraries) / "compiled"
 
 
 def _files_of(module: str, tops: list[Path]) -> Iterator[tuple[str, Path]]:
@@ -138,30 +138,25 @@ def _make_bundles(out: Path) -> None:
         (out / "sources" / source).parent.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(PROJECT / source, out / "sources" / source)
     libraries = _libraries()
-    _in_pyodide({"/out": out}, compile=("/out/sources", "/out/ours"))
-    _in_pyodide({"/out": out, "/in": libraries}, "/out/ours:/in", trace=_roots())
+    _in_pyodide({"/out": out, "/in": libraries}, "/out/compiled:/in", trace=_roots())
     traced = json.loads((out / "modules.json").read_text())
     # Apart from ours, this large part stays in the browser's cache from release to release.
     traced["library"] += [name for name in traced["start"] if name.split(".")[0] not in _OURS]
     traced["start"] = [name for name in traced["start"] if name not in traced["library"]]
     for name, modules in traced.items():
         files = dict(
-            pair for each in modules for pair in _files_of(each, [libraries, out / "ours"])
+            pair for each in modules for pair in _files_of(each, [libraries, out / "compiled"])
         )
         files |= _tables() if TABLES in modules else {}
         files |= {"/generated": out / "generated"} if name == "start" else {}
         (out / f"{name}.bin").write_bytes(_pack(files))
     shutil.rmtree(out / "sources")
-    shutil.rmtree(out / "ours")
+    shutil.rmtree(out / "compiled")
 
 
 def bundles() -> dict[str, bytes]:
     """Each bundle by name, in the order in which the worker needs them."""
-    inputs = [PROJECT / path for path in _worker_sources()] + [
-        Path(__file__),
-        HERE / "compile_inside.py",
-    ]
-    inputs += _tables().values()
+    inputs = [*(PROJECT / path for path in _worker_sources()), Path(__file__), *_tables().values()]
     key = digest(
         RECIPE,
         json.dumps([_roots(), _libraries().parent.name]).encode(),

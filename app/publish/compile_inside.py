@@ -1,28 +1,40 @@
 """Runs inside Pyodide, whose Python alone can make the worker's bytecode and say what it imports.
 
-Everything is read from /in and written to /out. It imports little at the top, since whatever is
-imported before the tracing is taken to be needed for Python to start.
+Everything is read from /in and written to /out. It imports only what Pyodide has already, since
+whatever is imported before the tracing is taken to be needed for Python to start.
 """
 
+# ruff: noqa: PTH
+# ruff: noqa: PTH
+import json
+import marshal
+import os
 import sys
+from importlib import import_module
+from importlib.util import MAGIC_NUMBER
+
+# Bytecode that is never checked against its source (PEP 552).
+_HEADER = MAGIC_NUMBER + (1).to_bytes(4, "little") + bytes(8)
+
+
+def _write(path: str, content: bytes) -> None:
+    os.makedirs(os.path.dirname(path), exist_ok=True)
+    with open(path, "wb") as file:
+        file.write(content)
 
 
 def compile_tree(source: str, target: str) -> None:
-    import py_compile
-    import shutil
-    from pathlib import Path
-
-    for path in Path(source).rglob("*"):
-        relative = path.relative_to(source)
-        if "tests" in relative.parts or path.suffix not in (".py", ".so"):
+    paths = [f"{folder}/{name}" for folder, _, names in os.walk(source) for name in names]
+    for relative in (path.removeprefix(f"{source}/") for path in paths):
+        if "tests" in relative.split("/") or not relative.endswith((".py", ".so")):
             continue
-        made = Path(target, relative)
-        made.parent.mkdir(parents=True, exist_ok=True)
-        if path.suffix == ".so":
-            shutil.copyfile(path, made)
-            continue
-        unchecked = py_compile.PycInvalidationMode.UNCHECKED_HASH
-        py_compile.compile(str(path), f"{made}c", str(relative), True, 2, unchecked)
+        with open(f"{source}/{relative}", "rb") as file:
+            content = file.read()
+        if relative.endswith(".so"):
+            _write(f"{target}/{relative}", content)
+        else:
+            code = compile(content, relative, "exec", dont_inherit=True, optimize=2)
+            _write(f"{target}/{relative}c", _HEADER + marshal.dumps(code))
 
 
 def _origin(name: str) -> str | None:
@@ -32,8 +44,7 @@ def _origin(name: str) -> str | None:
 
 def trace(bundles: dict[str, list[str]]) -> dict[str, list[str]]:
     """For each bundle, the modules that importing its roots adds to those before it."""
-    from importlib import import_module
-
+    sys.path_importer_cache.clear()
     seen: set[str] = set()
     found = {}
     for name, roots in bundles.items():
@@ -47,15 +58,8 @@ def trace(bundles: dict[str, list[str]]) -> dict[str, list[str]]:
 
 
 def main(argument: str) -> None:
-    import json
-
     job = json.loads(argument)
-    if "compile" in job:
-        compile_tree(*job["compile"])
+    compile_tree("/out/sources", "/out/compiled")
     if "trace" in job:
-        import marshal
-
-        with open("/out/modules.json", "w") as report:  # noqa: PTH123
-            json.dump(trace(job["trace"]), report)
-        with open("/out/generated", "wb") as code:  # noqa: PTH123
-            marshal.dump(sys.modules["sitecustomize"].generated, code)
+        _write("/out/modules.json", json.dumps(trace(job["trace"])).encode())
+        _write("/out/generated", marshal.dumps(sys.modules["sitecustomize"].generated))

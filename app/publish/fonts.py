@@ -3,9 +3,6 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from fontTools import subset
-from fontTools.ttLib import TTFont
-
 from app.publish.downloads import INTER, STIX, Package, cached_folder
 from app.publish.zipping import digest
 
@@ -23,6 +20,10 @@ class Font:
         return (cached_folder(f"font-{digest(repr(self).encode())}", self._cut) / "f").read_bytes()
 
     def _cut(self, out: Path) -> None:
+        # Slow to import, and needed only once.
+        from fontTools import subset
+        from fontTools.ttLib import TTFont
+
         font = TTFont(self.package.folder() / "files" / self.file, recalcTimestamp=False)
         cutter = subset.Subsetter(subset.Options(layout_features=["kern", "tnum", "mark", "ssty"]))
         cutter.populate(unicodes=subset.parse_unicodes(self.range))

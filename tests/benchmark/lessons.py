@@ -17,6 +17,7 @@ _NEXT = """async () => {
 def section(browser, site):
     lessons, steps, openings, in_worker = course(), {}, {}, {}
     with watched(browser, site, f"lessons/{lessons[0].slug}/") as reader:
+        reader.linger()
         for lesson, following in zip(lessons, [*lessons[1:], None], strict=True):
             places = [(steps, f"{lesson.slug}#{each.step.id}") for each in lesson.sections[1:]]
             places.append((steps, f"{lesson.slug}, its questions"))
@@ -30,7 +31,7 @@ def section(browser, site):
     rows = [[*row, f"{in_worker[row[-1]]:.0f} ms"] for row in rows]
     return f"""## Lessons
 
-One walk through the whole course, from the click until the new picture is painted. The text changes
-at once.
+One walk through the whole course, after a first look of 3.5 s, from the click until the new picture
+is painted. The text changes at once.
 
 {table([*SPREAD, "Its worker"], rows)}"""

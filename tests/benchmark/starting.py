@@ -5,6 +5,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from contextlib import contextmanager
 from pathlib import Path
 from statistics import median
 
@@ -36,10 +37,18 @@ _PARTS = {
 PROJECT = Path(__file__).parents[2]
 
 
-def _start(browser, host, ready, path=""):
-    """Seconds and megabytes from navigation until `ready` holds, with an empty cache."""
+@contextmanager
+def _settled_page(browser):
+    """Chromium spends half a second of CPU on a new window, which is none of the page's doing."""
     with browser.new_context(**DESKTOP) as context:
         page = context.new_page()
+        page.wait_for_timeout(1500)
+        yield page
+
+
+def _start(browser, host, ready, path=""):
+    """Seconds and megabytes from navigation until `ready` holds, with an empty cache."""
+    with _settled_page(browser) as page:
         host.served.clear()
         page.goto(host.url + path, wait_until="commit")
         milliseconds = page.evaluate(_WHEN.format(ready))
@@ -52,8 +61,7 @@ def _medians(browser, pages, runs):
 
 
 def _profile(browser, host, ready):
-    with browser.new_context(**DESKTOP) as context:
-        page = context.new_page()
+    with _settled_page(browser) as page:
 
         def start():
             page.goto(host.url, wait_until="commit")
@@ -149,7 +157,8 @@ def section(browser, site):
 
 {table(["Page", "Ready", "Transferred", "Ready at 20 Mbit/s", "Memory"], details)}
 
-Cold cache, loopback, gzip; medians of {RUNS} alternating runs ({SLOW_RUNS} on the slow line).
+Cold cache, loopback, gzip, in a window that has finished opening; medians of {RUNS} alternating
+runs ({SLOW_RUNS} on the slow line).
 Stock is a small regression app through `panel convert --to pyodide-worker`, served locally, with
 its packages in one zip in place of micropip's installs. The floor is an empty page whose worker
 starts our packed Pyodide and imports NumPy. Memory is the renderer's private memory, six seconds

@@ -14,13 +14,14 @@ def _switches(lab):
             for count in (15, 200):
                 other = "residuals" if label == "None" else "none"
                 lab.show(**scenario(count, **model, **picture) | {"view": other})
+                # The browser is still redrawing its address bar for the change before.
+                lab.page.wait_for_timeout(100)
                 yield lab.show(**picture), f"{label}; {told(model)}; {count} points", model
 
 
 def section(browser, site):
     with watched(browser, site) as lab:
-        lab.warm_up()
-        # Each view's code is imported once, and each of the three figures is built once.
+        lab.warm_up().linger()
         firsts = []
         for label, picture in PICTURES.items():
             firsts.append((lab.show(**picture), label))
@@ -38,6 +39,7 @@ def section(browser, site):
         rows.append([name, f"{TARGET} ms", within, *(f"{each:.0f} ms" for each in wait), where])
     return f"""## Switching view
 
-From the choice until the view is first painted, at degree 9. Sweeps fill in afterwards.
+From the choice until the view is first painted, at degree 9, on a page that has had 3.5 s to
+itself. Sweeps fill in afterwards.
 
 {table(["What", "Target", "Within it", "Worst", "In the worker", "Where"], rows)}"""

@@ -106,6 +106,11 @@ class Watched(Lab):
         self.dragged("point", 3)
         return self
 
+    def linger(self):
+        """A student's first look, in which the page fetches and builds what may be needed next."""
+        self.page.wait_for_timeout(3500)
+        return self
+
     def spent(self):
         """Milliseconds for each answer of the worker since this was last asked."""
         return self.worker.evaluate("spent.splice(0)")

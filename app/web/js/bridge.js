@@ -9,6 +9,8 @@ import { fill, listenToButtons } from "./slots.js";
 import { Widget } from "./widget.js";
 
 const REMEMBERED = 20;
+// Milliseconds without a reply, after which the next figure that is still hidden is built.
+const IDLE = 700;
 const { boot } = window;
 const html = document.documentElement;
 const named = (attribute, make) =>
@@ -29,6 +31,7 @@ export class Bridge {
   #nextTicket = 0;
   #unfinished = [];
   #shown = [];
+  #idle;
 
   constructor() {
     this.slots = named("slot", (element) => element);
@@ -124,6 +127,13 @@ export class Bridge {
     }
     this.#settle(finished, () => null);
     dispatchEvent(new CustomEvent("lab:update"));
+    this.#buildWhenIdle(Object.values(this.figures));
+  }
+
+  #buildWhenIdle([figure, ...others]) {
+    clearTimeout(this.#idle);
+    if (figure?.begun) this.#buildWhenIdle(others);
+    else if (figure) this.#idle = setTimeout(() => figure.built.then(() => this.#buildWhenIdle(others)), IDLE);
   }
 
   #recover(cause, answered) {

@@ -62,6 +62,10 @@ export class Figure {
     return (this.#building ??= this.#build());
   }
 
+  get begun() {
+    return this.#building !== null;
+  }
+
   set(name, layer) {
     this.layers[name] = layer;
     if (name === "description") this.area.setAttribute("aria-label", layer);
