@@ -4,8 +4,8 @@ Everything is read from /in and written to /out. It imports only what Pyodide ha
 whatever is imported before the tracing is taken to be needed for Python to start.
 """
 
-# ruff: noqa: PTH
-# ruff: noqa: PTH
+# ruff: noqa: PTH103, PTH120, PTH123
+# ruff: noqa: PTH103, PTH120, PTH123
 import json
 import marshal
 import os

@@ -9,7 +9,7 @@ from tests.benchmark import core_speed
 from tests.benchmark.measuring import hardware
 from tests.support.chromium import chromium, ensure
 
-PAGE_SECTIONS = ("starting", "dragging", "views", "sweeps", "data", "quiz", "lessons")
+PAGE_SECTIONS = ("starting", "dragging", "views", "sweeps", "data", "quiz", "lessons", "teaching")
 
 ensure()
 site = site_files()

@@ -144,7 +144,8 @@ def section(browser, site):
 {table(["What", "Target", "Worst", "In the worker", "Where"], rows)}
 
 The mouse is pressed, and a script then moves it once a frame; the display allows 60 refits a
-second. Chromium's throttling slowed the worker {reached:.1f}×; where that is short of {SLOWDOWN}×,
+second. A refit redraws every picture; text follows up to ten times a second, and when the drag rests.
+Chromium's throttling slowed the worker {reached:.1f}×; where that is short of {SLOWDOWN}×,
 each answer is stretched to {SLOWDOWN} times its length. The seed is new in each run: {SEED}.
 
 A frame of each of {len(times):,} cells of noise × prior × basis × view, and of the sliders, was

@@ -16,7 +16,7 @@ from tests.support.driver import DESKTOP
 from tests.support.host import Host
 from tests.support.memory import MEASURABLE, private_bytes
 
-RUNS, SLOW_RUNS = 5, 3
+RUNS, SLOW_RUNS = 7, 3
 LINE = (20e6, 0.04)
 OURS = "document.documentElement.dataset.lab === 'ready'"
 # The stock page sets this once Python has run the app and the two are linked.
@@ -77,8 +77,13 @@ def _memory(browser, host, ready):
         page = context.new_page()
         page.goto(host.url)
         page.evaluate(_WHEN.format(ready))
-        page.wait_for_timeout(6000)
-        return private_bytes(page) / 1e6 if MEASURABLE else float("nan")
+        if not MEASURABLE:
+            return float("nan")
+        # What a collection frees goes back to the system only a little later.
+        for wait in (6000, 2000):
+            page.wait_for_timeout(wait)
+            held = private_bytes(page)
+        return held / 1e6
 
 
 def _repeat(browser, host):
@@ -118,7 +123,8 @@ def section(browser, site):
         # This also lets the hosts compress their files.
         memory = [_memory(browser, *page) for page in pages]
         others = [(host, OURS, "quiz/"), (host, OURS, "lessons/overfitting/")]
-        fast = _medians(browser, pages + others, RUNS)
+        extras = [(host, OURS, "teach/"), (empty, FLOOR, "alone.html")]
+        fast = _medians(browser, pages + others + extras, RUNS)
         unzipped = [_start(browser, plain, *page[1:])[1] for page in (pages[0], *others)]
         profiles = [_profile(browser, *page) for page in pages[::2]]
         repeat = _repeat(browser, host)
@@ -145,7 +151,15 @@ def section(browser, site):
         ["Memory of the tab, over stock's", "0.5", f"{memory[0] / memory[1]:.2f}"],
         ["Rebuilding after an edit", "10 s", f"{python:.1f} s for Python, {style:.1f} s for CSS"],
     ]
-    names = ("The lab", "Stock", "The floor", "The quiz", "A lesson")
+    names = (
+        "The lab",
+        "Stock",
+        "The floor",
+        "The quiz",
+        "A lesson",
+        "Teach",
+        "The lab’s worker alone",
+    )
     details = [
         [name, f"{seconds:.2f} s", f"{size:.1f} MB"]
         + ([f"{slow[at][0]:.2f} s", f"{memory[at]:.0f} MB"] if at < len(pages) else ["", ""])
@@ -161,8 +175,9 @@ Cold cache, loopback, gzip, in a window that has finished opening; medians of {R
 runs ({SLOW_RUNS} on the slow line).
 Stock is a small regression app through `panel convert --to pyodide-worker`, served locally, with
 its packages in one zip in place of micropip's installs. The floor is an empty page whose worker
-starts our packed Pyodide and imports NumPy. Memory is the renderer's private memory, six seconds
-after it is ready.
+starts our packed Pyodide and imports NumPy. Memory is the renderer's private memory, eight seconds
+after it is ready, when the lab has fetched and built its views. The lab’s worker alone is on an empty
+page too, and is timed until it has imported the lab.
 
 Python's own thread shares the cores with this work, which is why the lab is slower than the floor:
 

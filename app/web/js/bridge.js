@@ -47,6 +47,7 @@ export class Bridge {
     });
     listenToButtons(this.send);
     followAccess(this);
+    addEventListener("toggle", () => this.#buildShowing(), true);
   }
 
   /** Shows the frame that was built with the page, and asks the worker for the real one. */
@@ -91,9 +92,12 @@ export class Bridge {
     }
     if (changes.link && changes.state) this.#shown = [...this.#shown.slice(-REMEMBERED), { ...this.values.state }];
     this.#echo();
-    const showing = [...Object.values(this.figures), ...Object.values(this.widgets)].filter(
-      ({ element }) => !element.closest("[hidden]"),
-    );
+    return this.#buildShowing();
+  }
+
+  #buildShowing() {
+    const parts = [...Object.values(this.figures), ...Object.values(this.widgets)];
+    const showing = parts.filter(({ element }) => !element.closest("[hidden], details:not([open])"));
     return Promise.all(showing.map((part) => part.built));
   }
 
