@@ -66,11 +66,12 @@ class Assets:
 def assets() -> Assets:
     ours = scripts()
     made = Assets(worker=ours.pop("worker.js").decode())
+    wasm, glue = bundles.runtime()
     described = json.dumps(documents())
     programs = {
-        "python": (PYODIDE.folder() / "pyodide.asm.wasm").read_bytes(),
+        "python": wasm,
         "pyodide": (PYODIDE.folder() / "pyodide.mjs").read_bytes(),
-        "pyodide-glue": (PYODIDE.folder() / "pyodide.asm.mjs").read_bytes(),
+        "pyodide-glue": glue,
         "bokeh": bokeh_script(models()) + f"Bokeh.described = {described};".encode(),
     }
     for name, program in programs.items():

@@ -17,6 +17,7 @@ from typing import Any
 from app.lab.data.reading.source import ENCODINGS
 from app.publish.downloads import CACHE, PYODIDE, WHEELS, cached_folder, node
 from app.publish.trimming import trim
+from app.publish.trimming.exports import pruned
 from app.publish.zipping import RECIPE, digest, zipped
 
 HERE = Path(__file__).parent
@@ -112,6 +113,27 @@ def _libraries() -> Path:
     tools = [*sorted(HERE.glob("trimming/*.py")), HERE / "compile_inside.py"]
     key = digest(repr((PYODIDE, WHEELS, _ENVIRONMENT)).encode(), *map(Path.read_bytes, tools))
     return cached_folder(f"libraries-{key}", _compile_libraries) / "compiled"
+
+
+def extensions() -> list[Path]:
+    return sorted(_libraries().rglob("*.so"))
+
+
+def runtime() -> tuple[bytes, bytes]:
+    """Python's WebAssembly, and its script."""
+
+    def make(out: Path) -> None:
+        wasm, script = pruned(
+            (PYODIDE.folder() / "pyodide.asm.wasm").read_bytes(),
+            (PYODIDE.folder() / "pyodide.asm.mjs").read_text(encoding="utf-8"),
+            (PYODIDE.folder() / "pyodide.mjs").read_text(encoding="utf-8"),
+            map(Path.read_bytes, extensions()),
+        )
+        (out / "wasm").write_bytes(wasm)
+        (out / "script").write_bytes(script.encode())
+
+    folder = cached_folder(f"runtime-{_libraries().parent.name}", make)
+    return (folder / "wasm").read_bytes(), (folder / "script").read_bytes()
 
 
 def _files_of(module: str, tops: list[Path]) -> Iterator[tuple[str, Path]]:

@@ -9,7 +9,9 @@ from app.publish.downloads import INTER, MORPHDOM, PYODIDE, STIX, WHEELS
 
 _PYODIDE = """\
 Pyodide is under the Mozilla Public License 2.0: https://www.mozilla.org/MPL/2.0/
-It is shipped unmodified. Its source is at https://github.com/pyodide/pyodide
+Its source is at https://github.com/pyodide/pyodide
+It is shipped without its unused exports, and with stubs for a few of its Python modules. The folder
+app/publish/trimming of Likelihood Lab's source makes those changes.
 
 It contains CPython, whose standard library is shipped here in part, as bytecode.
 Copyright (c) 2001 Python Software Foundation; All Rights Reserved.
