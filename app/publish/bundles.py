@@ -153,7 +153,9 @@ def _pack(files: Mapping[str, Path]) -> bytes:
 
 def _make_bundles(out: Path) -> None:
     # Every edit of the source makes new bundles, so old ones must not pile up.
-    for old in [*CACHE.glob("bundles-*"), *CACHE.glob("zipped-*")]:
+    for old in (
+        each for kind in ("bundles", "scripts", "zipped") for each in CACHE.glob(f"{kind}-*")
+    ):
         if old.stat().st_mtime < time.time() - 24 * 3600:
             shutil.rmtree(old, ignore_errors=True)
     for source in _worker_sources():

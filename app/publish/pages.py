@@ -6,6 +6,7 @@ from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, select_autoescape
 from markupsafe import Markup
+from rcssmin import cssmin
 
 from app.lab import link, svg
 from app.lab.companion import PANELS
@@ -32,7 +33,7 @@ def _css(sheets: Sequence[str], assets: Assets, root: str) -> Markup:
     fonts = [{**vars(font), "url": root + assets.paths[f"{font.name}.woff2"]} for font in FONTS]
     margins = f"{svg.TOP}px {svg.RIGHT}px {svg.BOTTOM}px {svg.LEFT}px"
     rendered = (_TEMPLATES.get_template(f"css/{name}.css") for name in sheets)
-    return Markup("\n".join(sheet.render(fonts=fonts, margins=margins) for sheet in rendered))
+    return Markup(cssmin("".join(sheet.render(fonts=fonts, margins=margins) for sheet in rendered)))
 
 
 def plain_page(

@@ -138,19 +138,24 @@ def section(browser, site):
         rows.append(_rate(f"σ slider, 10,000 points, {kind}", target, drag, told(pair)))
     times = [cell[3] for cell in cells]
     in_time = sum(time < 1000 / RATE for time in times)
+    rates, lags, _ = zip(*(run[3] for run in runs), strict=True)
+    fluent, prompt = sum(rate >= RATE for rate in rates), sum(lag <= LAG for lag in lags)
+    usual = f"{median(rates):.0f} a second and {median(lags):.0f} ms"
     head = ["View", "Ridge, a point", "Ridge, a slider", "Slowest cell", "Its worker", "Which"]
     return f"""## Dragging
 
 {table(["What", "Target", "Worst", "In the worker", "Where"], rows)}
 
 The mouse is pressed, and a script then moves it once a frame; the display allows 60 refits a
-second. A refit redraws every picture; text follows up to ten times a second, and when the drag rests.
+second. A refit redraws every picture. Text follows up to ten times a second, and at rest.
 Chromium's throttling slowed the worker {reached:.1f}×; where that is short of {SLOWDOWN}×,
 each answer is stretched to {SLOWDOWN} times its length. The seed is new in each run: {SEED}.
 
 A frame of each of {len(times):,} cells of noise × prior × basis × view, and of the sliders, was
 timed in Python alone: the median is {median(times):.1f} ms, and {in_time:,} leave time for {RATE} a
-second. Then, through the page, refits a second (and pointer to paint) for each view:
+second. Then {len(runs)} drags went through the page, among them each view's slowest cell. Of those,
+{fluent} reached {RATE} a second and {prompt} were within {LAG} ms; the medians are {usual}.
+Refits a second (and pointer to paint) for each view:
 
 {table(head, _by_picture(runs))}
 

@@ -17,6 +17,7 @@ from tests.support.host import Host
 from tests.support.memory import MEASURABLE, private_bytes
 
 RUNS, SLOW_RUNS = 7, 3
+HEAVIEST = "posterior"
 LINE = (20e6, 0.04)
 OURS = "document.documentElement.dataset.lab === 'ready'"
 # The stock page sets this once Python has run the app and the two are linked.
@@ -71,11 +72,11 @@ def _profile(browser, host, ready):
     return [f"{spent[part]:.0f} ms" for part in _PARTS.values()]
 
 
-def _memory(browser, host, ready):
+def _memory(browser, host, ready, path=""):
     """Megabytes, once the page has been left to do what it does when idle."""
     with browser.new_context(**DESKTOP) as context:
         page = context.new_page()
-        page.goto(host.url)
+        page.goto(host.url + path)
         page.evaluate(_WHEN.format(ready))
         if not MEASURABLE:
             return float("nan")
@@ -119,14 +120,17 @@ def section(browser, site):
         Host(floor_files(site), compress=True) as empty,
         Host(stock_files(), compress=True) as converted,
     ):
-        pages = [(host, OURS), (converted, STOCK), (empty, FLOOR)]
+        pages = [(host, OURS), (converted, STOCK), (empty, FLOOR), (empty, FLOOR, "alone.html")]
         # This also lets the hosts compress their files.
         memory = [_memory(browser, *page) for page in pages]
-        others = [(host, OURS, "quiz/"), (host, OURS, "lessons/overfitting/")]
-        extras = [(host, OURS, "teach/"), (empty, FLOOR, "alone.html")]
-        fast = _medians(browser, pages + others + extras, RUNS)
+        others = [
+            (host, OURS, "quiz/"),
+            (host, OURS, f"lessons/{HEAVIEST}/"),
+            (host, OURS, "teach/"),
+        ]
+        fast = _medians(browser, pages + others, RUNS)
         unzipped = [_start(browser, plain, *page[1:])[1] for page in (pages[0], *others)]
-        profiles = [_profile(browser, *page) for page in pages[::2]]
+        profiles = [_profile(browser, *page) for page in (pages[0], pages[2])]
         repeat = _repeat(browser, host)
         for each in (host, empty, converted):
             each.line = LINE
@@ -143,23 +147,16 @@ def section(browser, site):
         [
             "Transferred until ready, gzip and none",
             "7 MB",
-            f"{size:.2f} and {unzipped[0]:.2f} MB; with none, the quiz {unzipped[1]:.2f} and a "
-            f"lesson {unzipped[2]:.2f}",
+            f"{size:.2f} and {unzipped[0]:.2f} MB; with none, the quiz {unzipped[1]:.2f}, "
+            f"the heaviest lesson {unzipped[2]:.2f} and Teach {unzipped[3]:.2f}",
         ],
         ["Transferred until the fit shows, no gzip", "100 kB", f"{picture / 1000:.0f} kB"],
         ["A repeat visit", "20 kB", f"{repeat[1]:,} bytes; ready in {repeat[0]:.2f} s"],
         ["Memory of the tab, over stock's", "0.5", f"{memory[0] / memory[1]:.2f}"],
         ["Rebuilding after an edit", "10 s", f"{python:.1f} s for Python, {style:.1f} s for CSS"],
     ]
-    names = (
-        "The lab",
-        "Stock",
-        "The floor",
-        "The quiz",
-        "A lesson",
-        "Teach",
-        "The lab’s worker alone",
-    )
+    names = ("The lab", "Stock", "The floor", "The lab’s worker alone")
+    names += ("The quiz", "The heaviest lesson", "Teach")
     details = [
         [name, f"{seconds:.2f} s", f"{size:.1f} MB"]
         + ([f"{slow[at][0]:.2f} s", f"{memory[at]:.0f} MB"] if at < len(pages) else ["", ""])
@@ -176,9 +173,9 @@ runs ({SLOW_RUNS} on the slow line).
 Stock is a small regression app through `panel convert --to pyodide-worker`, served locally, with
 its packages in one zip in place of micropip's installs. The floor is an empty page whose worker
 starts our packed Pyodide and imports NumPy. Memory is the renderer's private memory, eight seconds
-after it is ready, when the lab has fetched and built its views. The lab’s worker alone is on an empty
-page too, and is timed until it has imported the lab.
+after it is ready, when the lab has fetched and built its views. The lab’s worker alone is on an
+empty page too, until it has imported the lab: no page around it could do better than that row.
 
-Python's own thread shares the cores with this work, which is why the lab is slower than the floor:
+Python's own thread shares the cores with this work, which is why the lab is slower still:
 
 {table(["CPU until ready", "The lab", "The floor"], zip(_PARTS, *profiles, strict=True))}"""

@@ -24,7 +24,7 @@ def _download(page, button):
     began = time.perf_counter()
     with page.expect_download(timeout=120_000) as arriving:
         page.get_by_role("button", name=f"Download {button}").click()
-    return time.perf_counter() - began, arriving.value.path().stat().st_size / 1e6
+    return time.perf_counter() - began, arriving.value.path().stat().st_size / 1e3
 
 
 def section(browser, site):
@@ -40,10 +40,10 @@ def section(browser, site):
             page.get_by_label("Variants of each").fill(str(variants))
             runs = [_download(page, button) for _ in range(RUNS)]
             seconds, size = map(median, zip(*runs, strict=True))
-            rows.append([name, f"{size:.2g} MB", f"{seconds:.1f} s"])
+            rows.append([name, f"{size:,.0f} kB", f"{seconds:.1f} s"])
     return f"""## Teach
 
-From the press until the download starts; medians of {RUNS}. Question files hold every topic, with a new
-seed each time.
+From the press until the download starts; medians of {RUNS}. Question files hold every topic,
+with a new seed each time.
 
 {table(["File", "Size", "Time"], rows)}"""

@@ -73,10 +73,14 @@ def test_it_starts_in_a_sandboxed_frame_on_a_host_with_moodles_types(visit, new_
     assert len(lab.state["x"]) == 13
 
 
-def test_a_host_that_compresses_nothing_sends_at_most_seven_megabytes(visit, host):
-    for later in ("quiz-", "keeper"):
-        host.hold(later)
-    visit(host.url).ready()
+# Each page, with the first bundle that it should start without. This lesson is the heaviest.
+@pytest.mark.parametrize(
+    ("path", "later"), [("", "/quiz-"), ("quiz/", "/more-"), ("lessons/posterior/", "/data-")]
+)
+def test_a_host_that_compresses_nothing_sends_at_most_seven_megabytes(visit, host, path, later):
+    for part in (later, "keeper"):
+        host.hold(part)
+    visit(host.url + path).ready()
     assert 6e6 < sum(size for _, size in host.served) <= 7e6
 
 
