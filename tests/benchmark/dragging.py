@@ -111,8 +111,8 @@ def section(browser, site):
     with watched(browser, site) as lab:
         first = lab.dragged("point", 1)[0]
         opening = lab.warm_up().dragged("point", 1.5)[0]
-        small = small_case(lab)
         slowed, reached = _slowed(lab)
+        small = small_case(lab)
         runs, finals, many = (
             list(_grid(lab, cells)),
             list(_final_fits(lab)),
