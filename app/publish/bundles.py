@@ -16,7 +16,7 @@ from typing import Any
 
 from app.lab.data.reading.source import ENCODINGS
 from app.publish.downloads import CACHE, PYODIDE, WHEELS, cached_folder, node
-from app.publish.trimming import trim
+from app.publish.trimming import DEFERRED, trim
 from app.publish.trimming.exports import pruned
 from app.publish.zipping import RECIPE, digest, zipped
 
@@ -34,8 +34,6 @@ TEACHING = "app.lab.teach"
 LIKELY = ("quiz", "more", "random", "data")
 # What functions import only when they are called.
 _IMPORTED_LATE = ("hashlib", "heapq", "textwrap", "numpy.ma")
-# As in trimming/customize.py. A traceback needs `_colorize`, so that comes with the library.
-_DEFERRED = ("ctypes", "ipaddress", "pickle", "platform", "sysconfig", "threading")
 _USUAL_CODECS = ("cp1252", "cp437", "latin_1", "utf_16_le", "utf_16_be", "utf_32_le", "utf_32_be")
 
 
@@ -74,12 +72,13 @@ def _roots() -> dict[str, list[str]]:
     # Python finds a codec by name, and reports a missing one as no ImportError.
     codecs = [f"encodings.{name}" for name in (*ENCODINGS, *_USUAL_CODECS) if name]
     return {
+        # A traceback cannot wait for a download, and needs `_colorize`.
         "library": ["numpy", "_colorize"],
         "start": [SESSION],
         "quiz": [name for name in modules if name.startswith("app.lab.quiz")],
         "more": [*others, *_IMPORTED_LATE],
         "random": ["numpy.random"],
-        "data": [*data, *_DEFERRED],
+        "data": [*data, *DEFERRED],
         "teach": teaching,
         "readers": [*(name for name in readers if not name.endswith(".workbook")), *codecs],
         "workbooks": readers,

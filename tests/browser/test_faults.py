@@ -106,6 +106,8 @@ def test_a_worker_that_dies_in_silence_is_noticed(working):
     _sabotage(working, "close()")
     page.clock.install()
     working.choose("noise", "Cauchy")
+    page.clock.fast_forward("00:05")
+    page.get_by_text("Still working on that").wait_for()
     page.clock.fast_forward("03:00")
     page.get_by_text("It took too long").wait_for()
     assert working.state == before

@@ -49,6 +49,9 @@ def test_a_monkey_breaks_nothing(visit, host, full, place, seed):
         # A step's link opens it as the lesson sets it up.
         lab.page.evaluate("document.querySelector('article nav [aria-current]').click()")
     played = _shown(lab, SHOWN[place])
+    if not place:
+        # Past Safari's limit on changes of address, the last one waits a moment.
+        lab.page.wait_for_function("() => location.hash === `#${link}`")
     lab.page.reload()
     assert _shown(lab.ready(), SHOWN[place]) == played, monkey.done[-6:]
 

@@ -33,6 +33,9 @@ WATCH_WORKER = """
     Worker.prototype.postMessage = function (message) {
         if (!message.request) {
             this.addEventListener("message", ({data}) => (waiting &&= !data.text && !data.error));
+            this.addEventListener("message", ({data}) => {
+                window.link = data.text?.match(/\\["link","fragment","(.*?)"]/)?.[1] ?? window.link;
+            });
         }
         [asked, waiting] = [asked + 1, true];
         post.call(this, message);

@@ -2,6 +2,9 @@
 
 from pathlib import Path
 
+# Libraries import these at once, for functions that the lab seldom or never calls.
+DEFERRED = ("_colorize", "ctypes", "ipaddress", "pickle", "platform", "sysconfig", "threading")
+_CUSTOMIZE = Path(__file__).with_name("customize.py").read_text(encoding="utf-8")
 _STAND_INS = {
     # The worker awaits nothing in Python, and asyncio brings sockets, SSL and logging with it.
     "asyncio/__init__.py": "get_event_loop = None\nclass InvalidStateError(Exception): pass",
@@ -22,7 +25,7 @@ _STAND_INS = {
     ),
     # `median` and `unique` import it, only to ask this.
     "numpy/ma/__init__.py": "is_masked = isMaskedArray = lambda array: False",
-    "sitecustomize.py": Path(__file__).with_name("customize.py").read_text(encoding="utf-8"),
+    "sitecustomize.py": f"{_CUSTOMIZE}for name in {DEFERRED}: defer(name)",
 }
 
 

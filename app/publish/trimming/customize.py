@@ -15,8 +15,6 @@ gc.disable()
 
 # Dataclasses and named tuples write their methods as text. The build compiles that ahead of time.
 generated: dict[str, bytes] = {}
-# Libraries import these at once, for functions that the lab seldom or never calls.
-DEFERRED = ("_colorize", "ctypes", "ipaddress", "pickle", "platform", "sysconfig", "threading")
 
 
 def load(path: str) -> None:
@@ -30,7 +28,7 @@ def _compiled(text: str, mode: str) -> CodeType:
     return cast("CodeType", marshal.loads(generated[text]))
 
 
-def _defer(name: str) -> None:
+def defer(name: str) -> None:
     """It is imported when first used. To importlib's `LazyLoader`, a second `import` is a use."""
     stand_in = sys.modules[name] = ModuleType(name)
 
@@ -48,5 +46,3 @@ vars(dataclasses)["exec"] = lambda text, *scopes: exec(_compiled(text, "exec"), 
 vars(collections)["eval"] = lambda text, *scopes: eval(_compiled(text, "eval"), *scopes)
 # A dataclass would write its signature out, for a docstring that no one can read here.
 vars(dataclasses)["inspect"] = SimpleNamespace(**vars(inspect) | {"signature": lambda *_, **__: ""})
-for name in DEFERRED:
-    _defer(name)

@@ -52,7 +52,7 @@ function restyleOnChange(glyph) {
   let looks;
   glyph.model.change.connect(() => (looks = null));
   glyph.set_visuals = (source, indices) => {
-    const now = columns.map((name) => source.data[name]);
+    const now = [indices.size, ...columns.map((name) => source.data[name])];
     if (!same(now, looks)) restyle(source, indices);
     looks = now;
   };
