@@ -55,9 +55,11 @@ _KEYS = (
     *("Enter", "Delete", "n", "p", "ArrowUp", "ArrowLeft", "Shift+ArrowDown", "Escape", "+", "-"),
     *("0", "h", "Control+z", "Control+Shift+z"),
 )
-# R² is called undefined, in its row of the scores, where y does not vary.
+# R² is called undefined, in its row of the scores, where y does not vary; so is a
+# curve or a term, in a message that says where.
 _NONSENSE = re.compile(
-    r"\b(nan|NaN|inf|Infinity|null)\b|(?<!\t)undefined|\[object|[-−]0\.0+(?![\d.])"
+    r"\b(nan|NaN|inf|Infinity|null)\b|\[object|[-−]0\.0+(?![\d.])"
+    r"|(?<!\t)undefined(?! or too large| at point|, as is a curve)"
 )
 
 
