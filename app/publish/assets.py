@@ -2,6 +2,7 @@
 
 import json
 import re
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -13,7 +14,6 @@ from app.publish.downloads import PYODIDE
 from app.publish.fonts import FONTS
 from app.publish.scripts import scripts
 from app.publish.zipping import digest, zipped
-from app.ui.documents import documents, models
 
 WEB = Path(__file__).parent.parent / "web"
 # Milliseconds without a byte, after which a download is taken to have stalled.
@@ -63,20 +63,29 @@ class Assets:
         }
 
 
+def _bokeh() -> bytes:
+    """With our figure and widgets. Panel takes seconds to import, which Node can use."""
+    from app.ui.documents import documents, models
+
+    return bokeh_script(models()) + f"Bokeh.described = {json.dumps(documents())};".encode()
+
+
 def assets() -> Assets:
-    ours = scripts()
+    with ThreadPoolExecutor() as pool:
+        packing, joining = pool.submit(bundles.bundles), pool.submit(scripts)
+        bokeh = _bokeh()
+    ours = joining.result()
     made = Assets(worker=ours.pop("worker.js").decode())
     wasm, glue = bundles.runtime()
-    described = json.dumps(documents())
     programs = {
         "python": wasm,
         "pyodide": (PYODIDE.folder() / "pyodide.mjs").read_bytes(),
         "pyodide-glue": glue,
-        "bokeh": bokeh_script(models()) + f"Bokeh.described = {described};".encode(),
+        "bokeh": bokeh,
     }
     for name, program in programs.items():
         made.add(f"{name}.bin", zipped(_SOURCE_MAP.sub(b"", program)))
-    for name, bundle in bundles.bundles().items():
+    for name, bundle in packing.result().items():
         made.add(f"{name}.bin", bundle)
         made.bundle_names.append(name)
     for font in FONTS:

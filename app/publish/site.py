@@ -1,6 +1,5 @@
 """Everything in the site, by path."""
 
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from app.publish.assets import assets
@@ -16,11 +15,8 @@ from app.publish.teach_page import teach_pages
 
 def site_files(content: Path | None = None) -> dict[str, bytes]:
     """`content` is a folder of an instructor's own lessons."""
-    # Node packs Python and the scripts while the lessons are played through.
-    with ThreadPoolExecutor() as pool:
-        packing = pool.submit(assets)
-        lessons = course(content)
-    shared = packing.result()
+    lessons = course(content)
+    shared = assets()
     files = {
         **shared.files,
         "index.html": lab_page(shared),

@@ -139,7 +139,7 @@ def section(browser, site):
     page = site["index.html"]
     picture = page.index(b"</svg>", page.index(b"data-lab-plot tabindex"))
     edits = {"core/noise.py": "\nEDITED = {}\n", "app/web/css/lab.css": "/* {} */"}
-    python, style = (_rebuild(*edit) for edit in edits.items())
+    python, style = (median(_rebuild(*edit) for _ in range(3)) for edit in edits.items())
     rows = [
         ["Cold start, sooner than stock", "6×", f"{stock / ours:.1f}×"],
         ["Cold start, over the floor", "1.25×", f"{ours / floor:.2f}×"],
@@ -169,7 +169,7 @@ def section(browser, site):
 {table(["Page", "Ready", "Transferred", "Ready at 20 Mbit/s", "Memory"], details)}
 
 Cold cache, loopback, gzip, in a window that has finished opening; medians of {RUNS} alternating
-runs ({SLOW_RUNS} on the slow line).
+runs ({SLOW_RUNS} on the slow line, and 3 rebuilds).
 Stock is a small regression app through `panel convert --to pyodide-worker`, served locally, with
 its packages in one zip in place of micropip's installs. The floor is an empty page whose worker
 starts our packed Pyodide and imports NumPy. Memory is the renderer's private memory, eight seconds
